@@ -1,0 +1,29 @@
+import { chmodSync, readFileSync, rmSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+
+rmSync('dist', { recursive: true, force: true });
+// Bundled because loading hundreds of module files costs several Node start-ups; split so that a command loads only its part.
+await build({
+  entryPoints: { 'mcp-audit': 'src/cli/main.ts' },
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  minifyWhitespace: true,
+  minifySyntax: true,
+  // Large or rarely loaded, or reading files of their own.
+  external: ['js-tiktoken', 'ora', 'open', 'undici'],
+  define: { MCP_AUDIT_VERSION: JSON.stringify(version) },
+  banner: {
+    js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
+  },
+  logLevel: 'warning',
+});
+chmodSync('dist/mcp-audit.js', 0o755);

@@ -1,0 +1,61 @@
+import type { Leg } from './abilities.js';
+import type { Launch } from './launch.js';
+
+export type Scope = 'project' | 'user';
+
+export interface Location {
+  /** With forward slashes: relative to the project, or starting with `~/` under the home folder. */
+  file: string;
+  line: number;
+}
+
+/** One entry of a config file, as one host reads it. */
+export interface Declaration extends Location {
+  name: string;
+  host: string;
+  scope: Scope;
+  /** `ignored`: the host would not load it. */
+  state: 'enabled' | 'disabled' | 'ignored';
+  /** Why it is disabled or ignored. */
+  reason: string | null;
+  /** As written, with `cmd /c` and the guard's wrapper taken off. Null where the entry has none that can be read. */
+  launch: Launch | null;
+  /** Whether the host starts it through `mcp-audit guard` in a mode that withholds. */
+  guarded: boolean;
+  filter: ToolFilter;
+  /** Patterns of the tools that run without a prompt. */
+  autoApproved: string[];
+}
+
+/** Patterns are tool names in which `*` stands for any text. */
+export interface ToolFilter {
+  /** Null lets every tool through. */
+  include: string[] | null;
+  exclude: string[];
+}
+
+/** Something wrong with a config file that does not stop the rest of it from being read. */
+export interface ConfigProblem extends Location {
+  kind: 'invalid-entry' | 'ignored-entry' | 'ignored-file' | 'ineffective-setting' | 'unexpanded-reference';
+  host: string;
+  server: string | null;
+  message: string;
+  remedy: string;
+}
+
+/** Lines to paste into a file. */
+export interface Snippet {
+  file: string;
+  text: string;
+}
+
+/** What the checks need to know of a host. */
+export interface HostTraits {
+  name: string;
+  title: string;
+  builtInTools: { name: string; legs: Leg[] }[];
+  /** Whether it loads only tool names up front, and definitions on demand. */
+  defersTools: boolean;
+  /** The host's own syntax for hiding these tools; null where it has none. */
+  hideTools: ((tools: { declaration: Declaration; names: string[] }[]) => Snippet[]) | null;
+}

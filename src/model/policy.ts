@@ -1,0 +1,110 @@
+import type { Leg } from './abilities.js';
+import type { ItemKind } from './catalog.js';
+import type { Location } from './declaration.js';
+import type { Digest } from './digest.js';
+import type { Severity } from './finding.js';
+import type { Encoding } from './tokens.js';
+
+/** A policy with everything that it extends merged in. */
+export interface Policy {
+  failOn: Severity;
+  rules: Map<string, Severity | 'off'>;
+  /** Null allows all. Package keys are `npm:name` or `pypi:name`, with a semver range as the value. */
+  allow: { servers: string[] | null; packages: Record<string, string> | null; origins: string[] | null };
+  require: { toolAllowlist: boolean; sandbox: boolean };
+  /** In `wire` tokens; `growth` is a percentage of the locked server. */
+  budgets: { tool: number | null; server: number | null; agent: number | null; growth: number | null };
+  tokens: { encoding: Encoding; contextWindow: number };
+  trifecta: { builtInTools: boolean };
+  /** Agents wired up in code, with the names of their servers. */
+  agents: Map<string, { servers: string[] }>;
+  patterns: InjectionPattern[];
+  /** `advisories` is true for the OSV API, or another API URL, or the path of a local export. */
+  packages: { minimumAgeDays: number; advisories: boolean | string };
+  sandbox: { wrapper: string[] | null };
+  servers: Map<string, ServerPolicy>;
+  waivers: Waiver[];
+}
+
+export interface ServerPolicy {
+  /** The allowlist, as patterns. Null allows all. */
+  tools: string[] | null;
+  live: 'always' | 'outside-ci' | 'never';
+  /** Why `live` is not `always`. */
+  reason: string | null;
+  /** Values for variables that are unset. */
+  placeholders: Record<string, string>;
+  /** What to do with concrete resources, which are live data. */
+  resources: 'scan' | 'pin' | 'skip';
+  volatile: VolatileText[];
+  legs: { tool: string; leg: Leg; present: boolean; reason: string }[];
+  /** Pin its catalog, not its code. */
+  firstParty: boolean;
+  /** Leave to run install scripts and source builds. */
+  installScripts: boolean;
+  sandbox: { network: boolean; read: string[]; write: string[] };
+  oauth: OAuthSettings;
+}
+
+/** A short value that depends on the machine: `text` is fixed text around one `{timezone}`, `{hostname}` or the like. */
+export interface VolatileText {
+  kind: ItemKind;
+  name: string;
+  pointer: string;
+  text: string;
+}
+
+export interface InjectionPattern {
+  id: string;
+  /** A regular expression, matched without regard to case. */
+  pattern: string;
+  severity: Severity;
+  message: string;
+}
+
+/** Secrets are named by their environment variable, never held. */
+export interface OAuthSettings {
+  grant?: 'authorization-code' | 'client-credentials';
+  issuer?: string;
+  clientId?: string;
+  clientMetadataUrl?: string;
+  clientSecretEnv?: string;
+  privateKeyEnv?: string;
+  algorithm?: string;
+  scope?: string;
+}
+
+export interface Waiver {
+  /** The full digest of the finding that it excuses. */
+  digest: Digest;
+  rule: string;
+  /** For the reader: what the finding was about. */
+  subject: string;
+  reason: string;
+  /** The last day on which it holds, as YYYY-MM-DD. */
+  expires: string;
+  location: Location;
+}
+
+export const DEFAULT_SERVER_POLICY: ServerPolicy = {
+  tools: null,
+  live: 'always',
+  reason: null,
+  placeholders: {},
+  resources: 'scan',
+  volatile: [],
+  legs: [],
+  firstParty: false,
+  installScripts: false,
+  sandbox: { network: false, read: [], write: [] },
+  oauth: {},
+};
+
+/** Settings under `notes` also cover `notes@cursor`, unless that has its own. */
+export function policyFor(policy: Policy, server: string): ServerPolicy {
+  return policy.servers.get(server) ?? policy.servers.get(withoutHost(server)) ?? DEFAULT_SERVER_POLICY;
+}
+
+export function withoutHost(server: string): string {
+  return server.replace(/(?<=.)@[a-z-]+$/, '');
+}

@@ -1,0 +1,32 @@
+import type { Era, Item, ListKind } from './catalog.js';
+import type { Transport } from './launch.js';
+
+/** What a server said when asked, before redaction. */
+export interface Reading {
+  /** One for each era that answered its greeting, legacy first. */
+  catalogs: { protocol: string; items: Item[] }[];
+  transport: Transport;
+  version: string | null;
+  /** Null where the server answers without credentials. */
+  authorization: Authorization | null;
+  /** Empty only if everything was read. An era that the server plainly does not speak is no failure. */
+  failures: ReadFailure[];
+  remarks: Remark[];
+}
+
+export type Authorization = { issuer: string | null };
+
+export interface ReadFailure {
+  /** Null where the server as a whole failed. */
+  era: Era | null;
+  /** Null where more than one list failed. */
+  list: ListKind | null;
+  /** The cause, then the tail of stderr on further lines. */
+  message: string;
+}
+
+/** Odd behaviour on the wire that did not stop the read. */
+export interface Remark {
+  kind: 'stdout-noise' | 'duplicate-key' | 'unstable-list';
+  detail: string;
+}

@@ -1,0 +1,44 @@
+import { catalogDigest, type Item } from './catalog.js';
+import type { CodePin } from './code.js';
+import { type Digest, digestOf } from './digest.js';
+import type { Launch } from './launch.js';
+import type { Authorization } from './reading.js';
+import type { TokenCount } from './tokens.js';
+
+export const DEFAULT_VARIANT = 'default';
+
+/** One approved catalog. A variant has one for each era, or a single one where the eras agree. */
+export interface RecordedCatalog {
+  variant: string;
+  /** Empty for a saved catalog that does not say. */
+  protocols: string[];
+  /** Variables of the launch that had no real value when this was read. */
+  unset: string[];
+  items: Item[];
+}
+
+/** All that the lock holds, or would hold, of one server: redacted, and the same on every machine. */
+export interface ServerRecord {
+  name: string;
+  /** Masked. Null for a saved catalog. */
+  launch: Launch | null;
+  code: CodePin | null;
+  authorization: Authorization | null;
+  /** Self-reported: information, outside the digest. */
+  version: string | null;
+  catalogs: RecordedCatalog[];
+  /** o200k_base counts by tool digest: a cache, outside the digest. */
+  tokens: Map<Digest, TokenCount>;
+}
+
+/** Records by server name. */
+export type Lock = Map<string, ServerRecord>;
+
+export function recordDigest({ launch, code, authorization, catalogs }: ServerRecord): Digest {
+  return digestOf({
+    launch,
+    code,
+    authorization,
+    catalogs: catalogs.map(({ variant, protocols, items }) => ({ variant, protocols, items: catalogDigest(items) })),
+  });
+}

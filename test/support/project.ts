@@ -1,0 +1,70 @@
+import { spawn } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { onTestFinished } from 'vitest';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const CLI = join(ROOT, 'dist/mcp-audit.js');
+
+/** A config entry for the fixture server that serves the catalog in a JSON file of the project. */
+export function catalogServer(file, extra = {}) {
+  return { command: process.execPath, args: [join(ROOT, 'test/servers/catalog.mjs'), file], ...extra };
+}
+
+/** A scratch project with a scratch home, removed when the test ends. Objects are written as JSON. */
+export function createProject(files = {}) {
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'mcp-audit-test-')));
+  const dir = join(scratch, 'project');
+  const home = join(scratch, 'home');
+  mkdirSync(dir);
+  mkdirSync(home);
+  onTestFinished(() => rmSync(scratch, { recursive: true, force: true }));
+
+  const project = {
+    dir,
+    home,
+    env: { PATH: process.env.PATH, HOME: home, USERPROFILE: home },
+    path: (file) => join(dir, file),
+    exists: (file) => existsSync(join(dir, file)),
+    read: (file) => readFileSync(join(dir, file), 'utf8'),
+    write(file, content) {
+      mkdirSync(dirname(join(dir, file)), { recursive: true });
+      const isText = typeof content === 'string' || Buffer.isBuffer(content);
+      writeFileSync(join(dir, file), isText ? content : `${JSON.stringify(content, null, 2)}\n`);
+    },
+    /** Starts the built command and returns the child process. */
+    start: (args, { env = {}, cwd = dir } = {}) =>
+      spawn(process.execPath, [CLI, ...args], { cwd, env: { ...project.env, ...env } }),
+    /** Runs the built command to its end, with no terminal. */
+    run(args, options = {}) {
+      const child = project.start(args, options);
+      child.stdin.end();
+      return finished(child);
+    },
+    /** As `run` with `--format json`, adding the report and the rule of each finding. */
+    async json(args, options = {}) {
+      const result = await project.run([args[0], '--format', 'json', ...args.slice(1)], options);
+      if (result.stdout === '') throw new Error(`No report (exit ${result.code}): ${result.stderr}`);
+      const report = JSON.parse(result.stdout);
+      return { ...result, report, rules: report.findings.map((finding) => finding.rule) };
+    },
+  };
+  for (const [file, content] of Object.entries(files)) project.write(file, content);
+  return project;
+}
+
+export function finished(child) {
+  let stdout = '';
+  let stderr = '';
+  child.stdout.setEncoding('utf8').on('data', (text) => {
+    stdout += text;
+  });
+  child.stderr.setEncoding('utf8').on('data', (text) => {
+    stderr += text;
+  });
+  return new Promise((resolve, reject) => {
+    child.on('error', reject).on('close', (code, signal) => resolve({ code, signal, stdout, stderr }));
+  });
+}
