@@ -1,6 +1,13 @@
 import type { Leg } from './abilities.js';
 import type { Snippet } from './declaration.js';
 
+/** What a tool with each leg can do. */
+export const LEG_PHRASES: Record<Leg, string> = {
+  private: 'read private data',
+  untrusted: "take in outsiders' text",
+  egress: 'send data out',
+};
+
 export interface ToolRef {
   server: string;
   name: string;

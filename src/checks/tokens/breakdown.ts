@@ -1,0 +1,39 @@
+import type { ItemKind } from '../../model/catalog.js';
+import type { ServerFacts } from '../../model/facts.js';
+import { isObject, type JsonObject } from '../../model/json.js';
+import type { TokenBreakdown } from '../../model/tokens.js';
+import { countJson, type Tokenizer } from './count.js';
+import { findSavings } from './savings.js';
+
+const NAMED_KEYS = ['description', 'inputSchema', 'outputSchema', 'annotations'] as const;
+
+export function breakDown(tokenizer: Tokenizer, server: ServerFacts, allowlist: string[] | null): TokenBreakdown {
+  const tools = server.tools.map(({ item }) => item.value).filter(isObject);
+  const wire = server.tools.reduce((sum, { tokens }) => sum + tokens.wire, 0);
+  const countKind = (kind: ItemKind): number =>
+    [...new Map(server.items.filter((item) => item.kind === kind).map(({ name, value }) => [name, value])).values()]
+      .map((value) => (typeof value === 'string' ? tokenizer.count(value) : countJson(tokenizer, value)))
+      .reduce((sum, tokens) => sum + tokens, 0);
+  return {
+    byKey: splitByKey(tokenizer, tools, wire),
+    instructions: countKind('instructions'),
+    prompts: countKind('prompt'),
+    // One qualified name a line, as such hosts list them.
+    namesOnly: tokenizer.count(server.tools.map(({ item }) => `mcp__${server.name}__${item.name}`).join('\n')),
+    savings: findSavings(tokenizer, tools, allowlist),
+  };
+}
+
+function splitByKey(tokenizer: Tokenizer, tools: JsonObject[], wire: number): TokenBreakdown['byKey'] {
+  const byKey = { description: 0, inputSchema: 0, outputSchema: 0, annotations: 0, other: wire };
+  for (const tool of tools) {
+    for (const key of NAMED_KEYS) {
+      const value = tool[key];
+      if (value === undefined) continue;
+      const tokens = countJson(tokenizer, value);
+      byKey[key] += tokens;
+      byKey.other -= tokens;
+    }
+  }
+  return { ...byKey, other: Math.max(0, byKey.other) };
+}

@@ -1,0 +1,50 @@
+import type { Leg } from '../../model/abilities.js';
+import type { Snippet } from '../../model/declaration.js';
+import type { AgentFacts, AgentMember } from '../../model/facts.js';
+import { matchesAny, matchesPattern } from '../../model/pattern.js';
+import { type Policy, policyFor } from '../../model/policy.js';
+import { escapeInvisibleInJson } from '../../model/text.js';
+import type { Cut } from '../../model/trifecta.js';
+import { distinctRefs, type Holder } from './holders.js';
+
+const POLICY_FILE = 'mcp-audit.yaml';
+
+/** A leg goes only when every tool that holds it does, so its holders are its smallest cut. */
+export function cutFor(leg: Leg, holders: Holder[], agent: AgentFacts, policy: Policy): Cut {
+  const hidden = new Map<AgentMember, Set<string>>();
+  for (const { member, name } of holders) hidden.set(member, (hidden.get(member) ?? new Set<string>()).add(name));
+
+  const hideTools = agent.host?.hideTools;
+  const byHost = [...hidden].flatMap(([{ declaration }, names]) =>
+    declaration === null ? [] : [{ declaration, names: [...names] }],
+  );
+  const snippets = hideTools && byHost.length === hidden.size ? hideTools(byHost) : [allowlistFor(hidden, policy)];
+  return { leg, tools: distinctRefs(holders), snippets };
+}
+
+function allowlistFor(hidden: Map<AgentMember, Set<string>>, policy: Policy): Snippet {
+  const lines = [...hidden].flatMap(([member, names]) => {
+    const kept = keptTools(member, names, policyFor(policy, member.server.name).tools);
+    return [
+      `  ${yamlText(member.server.name)}:`,
+      kept.length === 0 ? '    tools: []' : '    tools:',
+      ...kept.map((name) => `      - ${yamlText(name)}`),
+    ];
+  });
+  const isGuarded = [...hidden.keys()].every(({ declaration }) => declaration?.guarded);
+  const note = `# The guard enforces these allowlists${isGuarded ? '.' : '; set it up with: mcp-audit guard --install'}`;
+  return { file: POLICY_FILE, text: [note, 'servers:', ...lines].join('\n') };
+}
+
+function keptTools({ server }: AgentMember, hidden: Set<string>, allowlist: string[] | null): string[] {
+  // An allowlist holds patterns: a tool named `*` would let the hidden ones back in.
+  const readmits = (name: string): boolean =>
+    name.includes('*') ? [...hidden].some((other) => matchesPattern(other, name)) : hidden.has(name);
+  const names = new Set(server.tools.map(({ item }) => item.name));
+  return [...names].filter((name) => name !== '' && !readmits(name) && matchesAny(name, allowlist ?? ['*']));
+}
+
+function yamlText(text: string): string {
+  const isPlain = /^[a-z_][\w.@-]*$/i.test(text) && !/^(?:true|false|null)$/i.test(text);
+  return isPlain ? text : escapeInvisibleInJson(JSON.stringify(text));
+}

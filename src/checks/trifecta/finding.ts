@@ -1,0 +1,90 @@
+import { LEGS, type Leg } from '../../model/abilities.js';
+import type { AgentFacts, Facts } from '../../model/facts.js';
+import type { Confidence, Observation } from '../../model/finding.js';
+import { counted } from '../../model/text.js';
+import { LEG_PHRASES, type ToolRef, type Trifecta } from '../../model/trifecta.js';
+import { distinctRefs, type Holders, holdersOf, isAutoApproved, legsOf, refKey } from './holders.js';
+import { TRIFECTA_RULES } from './rules.js';
+
+const CONFIDENCES: Confidence[] = ['high', 'medium'];
+const MOST_NAMED = 6;
+
+/** The one finding of an agent whose trifecta is complete. */
+export function observeTrifecta(facts: Facts, agent: AgentFacts, trifecta: Trifecta): Observation {
+  const holders = holdersOf(agent);
+  const builtIn = trifecta.builtIn.counted ? trifecta.builtIn.tools.flatMap(({ legs }) => legs) : [];
+  const fromServers = LEGS.filter((leg) => !builtIn.includes(leg));
+  const gained = facts.hasBaseline ? missingFromLock(facts, agent, fromServers) : [];
+  const newcomers = distinctRefs(gained.flatMap((leg) => holders[leg]));
+  const onPath = trifecta.path.filter(({ leg }) => holders[leg].length > 0);
+  const declaration = agent.members[0]?.declaration;
+  const evidence = [
+    ...gained.map((leg) => `New since the lock: ${nameTools(holders[leg])} can ${LEG_PHRASES[leg]}.`),
+    ...describePath(trifecta),
+    ...(LEGS.every((leg) => holders[leg].some(isAutoApproved))
+      ? ['Each leg has an auto-approved tool, so a leak needs no prompt.']
+      : []),
+  ];
+  return {
+    rule: gained.length > 0 ? TRIFECTA_RULES.introduced : TRIFECTA_RULES.standing,
+    confidence: weakestLeg(holders, fromServers),
+    agent: agent.name,
+    items: distinctRefs([...newcomers, ...onPath]).map((tool) => ({ ...tool, kind: 'tool' })),
+    content: { agent: agent.name, builtIn, legs: LEGS.map((leg) => trifecta.legs[leg].map(refKey)) },
+    message: `Agent ${agent.name} can ${gained.length > 0 ? 'now ' : ''}be made to leak private data: ${describeSource(trifecta, holders)}`,
+    evidence: evidence.join('\n'),
+    remedy: describeRemedy(trifecta),
+    ...(onPath.length === 0 && declaration ? { location: { file: declaration.file, line: declaration.line } } : {}),
+  };
+}
+
+function missingFromLock(facts: Facts, agent: AgentFacts, legs: Leg[]): Leg[] {
+  // The lock does not say which agent had a server that is gone; with one agent, there is no doubt.
+  const removed = facts.agents.length === 1 ? facts.servers.filter(({ status }) => status === 'removed') : [];
+  const locked = legsOf([
+    ...agent.members.flatMap(({ lockedExposed }) => lockedExposed),
+    ...removed.flatMap(({ lockedTools }) => lockedTools),
+  ]);
+  return legs.filter((leg) => !locked.includes(leg));
+}
+
+function weakestLeg(holders: Holders, legs: Leg[]): Confidence {
+  const holdsAt = (level: number): boolean =>
+    legs.every((leg) => holders[leg].some(({ claim }) => CONFIDENCES.slice(0, level + 1).includes(claim.confidence)));
+  return CONFIDENCES.find((_, level) => holdsAt(level)) ?? 'low';
+}
+
+function describeSource({ selfSufficient, path }: Trifecta, holders: Holders): string {
+  if (selfSufficient.length === 1) return `${selfSufficient[0]} alone has all three legs`;
+  if (selfSufficient.length > 1) return `each of ${shortList(selfSufficient)} has all three legs alone`;
+  if (LEGS.some((leg) => holders[leg].length === 0)) return "it has all three legs with its host's built-in tools";
+  return `no server has all three legs alone, but ${shortList([...new Set(path.map(({ server }) => server))])} do together`;
+}
+
+function describePath({ path }: Trifecta): string[] {
+  return path.map(
+    (step, index) =>
+      `${index + 1}. ${nameTools([step])}${step.autoApproved ? ' (auto-approved)' : ''} can ${LEG_PHRASES[step.leg]}: ${step.evidence}`,
+  );
+}
+
+function describeRemedy({ cuts: [smallest] }: Trifecta): string {
+  if (smallest === undefined) {
+    return "The host's built-in tools hold all three legs, so hiding a server's tools is no cure. Restrict them in the host, then waive this finding or set trifecta.builtInTools to false.";
+  }
+  return [
+    `Hide the ${counted(smallest.tools.length, 'tool')} that can ${LEG_PHRASES[smallest.leg]} (${nameTools(smallest.tools)}).`,
+    ...smallest.snippets.flatMap(({ file, text }) => [`In ${file}:`, text.trimEnd()]),
+    'For the other cuts, run: mcp-audit trifecta',
+  ].join('\n');
+}
+
+function nameTools(tools: ToolRef[]): string {
+  return shortList(distinctRefs(tools).map(({ server, name }) => `${server}/${name}`));
+}
+
+function shortList(names: string[]): string {
+  const shown =
+    names.length > MOST_NAMED ? [...names.slice(0, MOST_NAMED - 1), `${names.length - MOST_NAMED + 1} more`] : names;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
+}
