@@ -2,7 +2,7 @@ import type { Leg } from './abilities.js';
 import type { ItemKind } from './catalog.js';
 import type { Location } from './declaration.js';
 import type { Digest } from './digest.js';
-import type { Severity } from './finding.js';
+import type { Rule, Severity } from './finding.js';
 import type { Encoding } from './tokens.js';
 
 /** A policy with everything that it extends merged in. */
@@ -17,7 +17,7 @@ export interface Policy {
   tokens: { encoding: Encoding; contextWindow: number };
   trifecta: { builtInTools: boolean };
   /** Agents wired up in code, with the names of their servers. */
-  agents: Map<string, { servers: string[] }>;
+  agents: Map<string, { servers: string[]; location: Location | null }>;
   patterns: InjectionPattern[];
   /** `advisories` is true for the OSV API, or another API URL, or the path of a local export. */
   packages: { minimumAgeDays: number; advisories: boolean | string };
@@ -44,6 +44,8 @@ export interface ServerPolicy {
   installScripts: boolean;
   sandbox: { network: boolean; read: string[]; write: string[] };
   oauth: OAuthSettings;
+  /** Of its entry under `servers`. */
+  location: Location | null;
 }
 
 /** A short value that depends on the machine: `text` is fixed text around one `{timezone}`, `{hostname}` or the like. */
@@ -98,6 +100,7 @@ export const DEFAULT_SERVER_POLICY: ServerPolicy = {
   installScripts: false,
   sandbox: { network: false, read: [], write: [] },
   oauth: {},
+  location: null,
 };
 
 /** Settings under `notes` also cover `notes@cursor`, unless that has its own. */
@@ -107,4 +110,9 @@ export function policyFor(policy: Policy, server: string): ServerPolicy {
 
 export function withoutHost(server: string): string {
   return server.replace(/(?<=.)@[a-z-]+$/, '');
+}
+
+/** Whether the finding is a change that someone must approve, so that no waiver can stand in for the approval. */
+export function needsApproval({ id, category }: Pick<Rule, 'id' | 'category'>): boolean {
+  return category === 'drift' || id === 'approval-needed';
 }

@@ -1,0 +1,49 @@
+import type { ServerFacts } from '../../model/facts.js';
+import type { Observation } from '../../model/finding.js';
+import { matchesAny } from '../../model/pattern.js';
+import { withoutHost } from '../../model/policy.js';
+import { POLICY_RULES } from './rules.js';
+
+export function checkServerAllowed({ name }: ServerFacts, allowed: string[] | null): Observation[] {
+  if (allowed === null || matchesAny(name, allowed) || matchesAny(withoutHost(name), allowed)) return [];
+  return [
+    {
+      rule: POLICY_RULES.serverNotAllowed,
+      confidence: 'high',
+      items: [{ server: name, kind: 'launch', name }],
+      content: name,
+      message: `The policy does not allow the server "${name}"`,
+      evidence: `allow.servers: ${allowed.join(', ') || 'none'}`,
+      remedy: `Remove the server from the config, or add "${name}" to allow.servers in the policy.`,
+    },
+  ];
+}
+
+export function checkOriginAllowed({ name, launch }: ServerFacts, allowed: string[] | null): Observation[] {
+  if (allowed === null || launch?.url === undefined) return [];
+  const origin = originOf(launch.url);
+  const patterns = allowed.map((pattern) => originOf(pattern) ?? pattern.toLowerCase().replace(/\/$/, ''));
+  if (origin !== null && matchesAny(origin, patterns)) return [];
+  return [
+    {
+      rule: POLICY_RULES.originNotAllowed,
+      confidence: 'high',
+      items: [{ server: name, kind: 'launch', name, pointer: '/url' }],
+      content: origin ?? launch.url,
+      message:
+        origin === null
+          ? `The origin of "${name}" cannot be told from its URL, ${launch.url}`
+          : `The policy does not allow the origin of "${name}", ${origin}`,
+      evidence: `allow.origins: ${allowed.join(', ') || 'none'}`,
+      remedy:
+        origin === null
+          ? 'Write the scheme, host and port in the config in place of a variable.'
+          : `Remove the server from the config, or add ${origin} to allow.origins in the policy.`,
+    },
+  ];
+}
+
+function originOf(url: string): string | null {
+  const origin = URL.canParse(url) ? new URL(url).origin : 'null';
+  return origin === 'null' ? null : origin;
+}

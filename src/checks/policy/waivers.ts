@@ -1,0 +1,75 @@
+import { type Digest, shortDigest } from '../../model/digest.js';
+import type { Facts } from '../../model/facts.js';
+import type { Finding, Observation, Rule } from '../../model/finding.js';
+import { needsApproval, type Waiver } from '../../model/policy.js';
+import { counted, shellWord } from '../../model/text.js';
+import { POLICY_RULES } from './rules.js';
+
+const WARNING_DAYS = 14;
+const DAY_MS = 86_400_000;
+
+export function addDays(date: string, days: number): string {
+  return new Date(Date.parse(date) + days * DAY_MS).toISOString().slice(0, 10);
+}
+
+/** Marks the findings that a waiver excuses, and reports on the waivers. Only a run that `judgedAll` can call one unused. */
+export function applyWaivers(
+  findings: Finding[],
+  { policy, today }: Facts,
+  judgedAll: boolean,
+): { findings: Finding[]; observations: Observation[] } {
+  // The last one counts, so that a policy can renew a waiver of the one that it extends.
+  const waivers = new Map(policy.waivers.map((waiver) => [waiver.digest, waiver]));
+  const used = new Set<Digest>();
+
+  const marked = findings.map((finding) => {
+    const waiver = waivers.get(finding.digest);
+    // The rule must agree too: it is what a reviewer of the waiver reads.
+    if (waiver?.rule !== finding.rule || needsApproval({ id: finding.rule, category: finding.category }))
+      return finding;
+    used.add(finding.digest);
+    if (waiver.expires < today) return finding;
+    return { ...finding, waiver: { reason: waiver.reason, expires: waiver.expires }, blocking: false };
+  });
+
+  const observations = [...waivers.values()].flatMap((waiver) => {
+    if (used.has(waiver.digest)) return judgeUsed(waiver, today);
+    return judgedAll ? [judgeUnused(waiver, today)] : [];
+  });
+  return { findings: marked, observations };
+}
+
+function judgeUsed(waiver: Waiver, today: string): Observation[] {
+  const daysLeft = (Date.parse(waiver.expires) - Date.parse(today)) / DAY_MS;
+  if (daysLeft > WARNING_DAYS) return [];
+  const command = `mcp-audit waive ${shortDigest(waiver.digest)} --reason ${shellWord(waiver.reason)}`;
+  const remedy = `Fix the finding, or review it again and renew the waiver: ${command}`;
+  if (daysLeft < 0) {
+    return [
+      observe(POLICY_RULES.waiverExpired, waiver, `expired on ${waiver.expires}, so the finding counts again`, remedy),
+    ];
+  }
+  const when = daysLeft === 0 ? 'today' : `in ${counted(daysLeft, 'day')}, on ${waiver.expires}`;
+  return [observe(POLICY_RULES.waiverExpiring, waiver, `expires ${when}`, remedy)];
+}
+
+function judgeUnused(waiver: Waiver, today: string): Observation {
+  const remedy = `Remove it from ${waiver.location.file}. If the text has changed, it is judged afresh under a new id.`;
+  return waiver.expires < today
+    ? observe(POLICY_RULES.waiverExpired, waiver, `expired on ${waiver.expires} and matches no finding`, remedy)
+    : observe(POLICY_RULES.waiverUnused, waiver, 'matches no finding', remedy);
+}
+
+function observe(rule: Rule, waiver: Waiver, state: string, remedy: string): Observation {
+  const about = waiver.subject === '' ? '' : ` (${waiver.subject})`;
+  return {
+    rule,
+    confidence: 'high',
+    items: [],
+    content: { digest: waiver.digest, expires: waiver.expires },
+    message: `The waiver of ${waiver.rule}${about} ${state}`,
+    evidence: `Its reason: ${waiver.reason}`,
+    remedy,
+    location: waiver.location,
+  };
+}

@@ -1,0 +1,63 @@
+import type { Location } from '../model/declaration.js';
+import { isObject, own } from '../model/json.js';
+import { DEFAULT_SERVER_POLICY, type Policy, withoutHost } from '../model/policy.js';
+import type { PolicyDocument } from './policy-document.js';
+import type { PolicyFile } from './policy-schema.js';
+
+export interface PolicyLayer {
+  file: PolicyFile;
+  document: PolicyDocument;
+}
+
+/** Merges files, the most basic first. That one is the default preset, which gives every setting a value. */
+export function mergeLayers(layers: readonly PolicyLayer[]): Policy {
+  const merged = layers.reduce<PolicyFile>((base, { file }) => overlay(base, file), {});
+  const { failOn, require, budgets, tokens, trifecta, packages, sandbox } = merged as unknown as Policy;
+  const locate = (section: 'servers' | 'agents', name: string): Location | null =>
+    layers.findLast(({ file }) => Object.hasOwn(file[section] ?? {}, name))?.document.locate([section, name]) ?? null;
+  const servers = merged.servers ?? {};
+
+  return {
+    failOn,
+    rules: new Map(Object.entries(merged.rules ?? {})),
+    allow: {
+      servers: merged.allow?.servers ?? null,
+      packages: merged.allow?.packages ?? null,
+      origins: merged.allow?.origins ?? null,
+    },
+    require,
+    budgets,
+    tokens,
+    trifecta,
+    agents: new Map(
+      Object.entries(merged.agents ?? {}).map(([name, agent]) => [
+        name,
+        { ...agent, location: locate('agents', name) },
+      ]),
+    ),
+    patterns: [...new Map(layers.flatMap(({ file }) => file.patterns ?? []).map((each) => [each.id, each])).values()],
+    packages,
+    sandbox,
+    servers: new Map(
+      Object.keys(servers).map((name) => {
+        const shared = overlay(DEFAULT_SERVER_POLICY, own(servers, withoutHost(name)));
+        return [name, { ...overlay(shared, own(servers, name)), location: locate('servers', name) }];
+      }),
+    ),
+    waivers: layers.flatMap(({ file, document }) =>
+      (file.waivers ?? []).map((waiver, index) => ({
+        ...waiver,
+        subject: waiver.subject ?? '',
+        location: document.locate(['waivers', index]),
+      })),
+    ),
+  };
+}
+
+/** Maps merge key by key, and anything else replaces. A section with nothing in it changes nothing. */
+function overlay<T>(base: T, over: unknown): T {
+  if (over === undefined || (over === null && typeof base === 'object')) return base;
+  if (!isObject(base) || !isObject(over)) return over as T;
+  const keys = new Set([...Object.keys(base), ...Object.keys(over)]);
+  return Object.fromEntries([...keys].map((key) => [key, overlay(own(base, key), own(over, key))])) as T;
+}

@@ -1,0 +1,72 @@
+import { messageOf } from '../model/errors.js';
+import { isAtLeast, type Rule } from '../model/finding.js';
+import { nearestName } from '../model/nearest.js';
+import { needsApproval } from '../model/policy.js';
+import { revealLine } from '../model/text.js';
+import { type PolicyDocument, quoted, type Steps } from './policy-document.js';
+import type { PolicyFile } from './policy-schema.js';
+import { checkShape, nameOf } from './policy-shape.js';
+
+/** Throws for the first fault of one policy file: in its shape, then in what its values mean. */
+export async function validatePolicy(document: PolicyDocument, rules: readonly Rule[]): Promise<PolicyFile> {
+  const file = checkShape(document);
+  checkRules(file, document, rules);
+  checkServers(file, document);
+  checkPatterns(file, document);
+  await checkPackages(file, document);
+  return file;
+}
+
+function checkRules(file: PolicyFile, document: PolicyDocument, rules: readonly Rule[]): void {
+  const byId = new Map(rules.map((rule) => [rule.id, rule]));
+  const ruleAt = (steps: Steps, id: string): Rule => {
+    const rule = byId.get(id);
+    if (rule !== undefined) return rule;
+    throw document.error(steps, `unknown rule ${quoted(id)}; did you mean "${nearestName(id, byId.keys())}"?`);
+  };
+  const approve = 'A change is approved, never excused: review it with `mcp-audit diff`, then run `mcp-audit lock`.';
+
+  for (const [id, severity] of Object.entries(file.rules ?? {})) {
+    const rule = ruleAt(['rules', id], id);
+    // Even `high` would lower the findings that such a rule makes critical.
+    if (needsApproval(rule) && isAtLeast(rule.severity, 'high') && severity !== 'critical') {
+      throw document.error(['rules', id], `rule ${id} can only be raised to critical`, approve);
+    }
+  }
+  for (const [index, { rule }] of (file.waivers ?? []).entries()) {
+    const steps = ['waivers', index, 'rule'];
+    if (needsApproval(ruleAt(steps, rule))) throw document.error(steps, `rule ${rule} cannot be waived`, approve);
+  }
+}
+
+function checkServers(file: PolicyFile, document: PolicyDocument): void {
+  for (const [name, server] of Object.entries(file.servers ?? {})) {
+    if ((server?.live ?? 'always') !== 'always' && server?.reason === undefined) {
+      const steps = ['servers', name, 'live'];
+      throw document.error(steps, `${nameOf(steps)} needs a reason`, 'Add `reason:` beside it, saying why.');
+    }
+  }
+}
+
+function checkPatterns(file: PolicyFile, document: PolicyDocument): void {
+  for (const [index, { pattern }] of (file.patterns ?? []).entries()) {
+    const steps = ['patterns', index, 'pattern'];
+    try {
+      new RegExp(pattern, 'i');
+    } catch (error) {
+      throw document.error(steps, `${nameOf(steps)}: ${revealLine(messageOf(error))}`);
+    }
+  }
+}
+
+async function checkPackages(file: PolicyFile, document: PolicyDocument): Promise<void> {
+  if (file.allow?.packages === undefined) return;
+  const { default: validRange } = await import('semver/ranges/valid.js');
+  for (const [name, range] of Object.entries(file.allow.packages)) {
+    const steps = ['allow', 'packages', name];
+    if (!/^(npm|pypi):\S+$/.test(name)) throw document.error(steps, `${quoted(name)} must start with npm: or pypi:`);
+    if (validRange(range) === null) {
+      throw document.error(steps, `${quoted(range)} is not a semver range`, 'Write one like ^1.2.0, ">=1 <3" or "*".');
+    }
+  }
+}
