@@ -71,8 +71,10 @@ function refuseAmbiguity(yaml: Document, error: (offset: number, cause: string, 
 
 function dataOf(yaml: Document, file: string): Json {
   try {
-    // The round trip refuses an alias that holds itself.
-    return JSON.parse(JSON.stringify(yaml.toJS() ?? {}));
+    const data = yaml.toJS() ?? {};
+    // Throws for an alias that holds itself.
+    JSON.stringify(data);
+    return data;
   } catch (error) {
     throw fileError(file, null, `cannot be read: ${revealLine(messageOf(error).split('\n')[0] ?? '')}`);
   }

@@ -12,7 +12,7 @@ export interface PolicyLayer {
 /** Merges files, the most basic first. That one is the default preset, which gives every setting a value. */
 export function mergeLayers(layers: readonly PolicyLayer[]): Policy {
   const merged = layers.reduce<PolicyFile>((base, { file }) => overlay(base, file), {});
-  const { failOn, require, budgets, tokens, trifecta, packages, sandbox } = merged as unknown as Policy;
+  const { failOn, require, budgets, tokens, trifecta, packages } = merged as unknown as Policy;
   const locate = (section: 'servers' | 'agents', name: string): Location | null =>
     layers.findLast(({ file }) => Object.hasOwn(file[section] ?? {}, name))?.document.locate([section, name]) ?? null;
   const servers = merged.servers ?? {};
@@ -37,7 +37,10 @@ export function mergeLayers(layers: readonly PolicyLayer[]): Policy {
     ),
     patterns: [...new Map(layers.flatMap(({ file }) => file.patterns ?? []).map((each) => [each.id, each])).values()],
     packages,
-    sandbox,
+    // The one list that null replaces.
+    sandbox: {
+      wrapper: layers.map(({ file }) => file.sandbox?.wrapper).findLast((each) => each !== undefined) ?? null,
+    },
     servers: new Map(
       Object.keys(servers).map((name) => {
         const shared = overlay(DEFAULT_SERVER_POLICY, own(servers, withoutHost(name)));

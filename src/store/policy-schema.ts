@@ -19,7 +19,7 @@ const texts = z.array(text);
 const severity = z.enum(SEVERITIES);
 const count = z.int().check(z.minimum(0, 'must not be negative'));
 const variable = matching(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable, not its value');
-const origin = matching(/^https?:\/\/[^\s/?#@]+\/?$/i, 'must be an origin with no path, such as https://example.com');
+const origin = matching(/^https?:\/\/[^\s/?#@]+\/?$/, 'must be an origin with no path, such as https://example.com');
 
 const oauth = z.strictObject({
   grant: key('How to get a token.', z.enum(['authorization-code', 'client-credentials'])),
