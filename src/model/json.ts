@@ -60,3 +60,11 @@ export function valueAt(root: Json, pointer: string): Json | undefined {
   }
   return value;
 }
+
+/** Far above real schemas, and far below what overflows the stack of the functions here. */
+export const MAX_DEPTH = 128;
+
+export function isTooDeep(value: Json, levels: number = MAX_DEPTH): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((member) => isTooDeep(member, levels - 1));
+}

@@ -17,6 +17,15 @@ export interface RecordedCatalog {
   items: Item[];
 }
 
+/** How one host loaded the server when it was locked: what tells a trifecta that is new from one that was there. */
+export type Exposure = {
+  host: string;
+  /** Null for a config outside the project, whose path differs between machines. */
+  file: string | null;
+  /** The tools that a filter or the guard kept from the model. */
+  hides: string[];
+};
+
 /** All that the lock holds, or would hold, of one server: redacted, and the same on every machine. */
 export interface ServerRecord {
   name: string;
@@ -26,6 +35,9 @@ export interface ServerRecord {
   authorization: Authorization | null;
   /** Self-reported: information, outside the digest. */
   version: string | null;
+  /** Outside the digest, since another host or filter is no change to the server. */
+  declaredIn: Exposure[];
+  /** Empty for a server that the policy never lets us read. */
   catalogs: RecordedCatalog[];
   /** o200k_base counts by tool digest: a cache, outside the digest. */
   tokens: Map<Digest, TokenCount>;

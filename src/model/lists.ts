@@ -1,0 +1,15 @@
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<T, K>(list: Iterable<T>, keyOf: (member: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const member of list) {
+    const key = keyOf(member);
+    const group = groups.get(key);
+    if (group === undefined) groups.set(key, [member]);
+    else group.push(member);
+  }
+  return groups;
+}
+
+export function unique<T>(list: Iterable<T>): T[] {
+  return [...new Set(list)];
+}
