@@ -1,0 +1,54 @@
+import { canonicalJson, type Json, type JsonObject } from '../../model/json.js';
+import { truncate } from '../../model/text.js';
+
+/** Undefined where a field is absent, which is not the same as null. */
+export type Field = Json | undefined;
+
+/** One difference between two versions of an item. */
+export interface Change {
+  aspect: 'prose' | 'schema' | 'annotations' | 'metadata' | 'cosmetic';
+  pointer: string;
+  before: Field;
+  after: Field;
+  /** Such as "new required parameter `query`". */
+  words: string;
+  /** For a new or renamed parameter: its entry in `required` is part of this change. */
+  required?: boolean;
+}
+
+export function isSame(a: Field, b: Field): boolean {
+  return a === b || (a !== undefined && b !== undefined && canonicalJson(a) === canonicalJson(b));
+}
+
+export function keysOfBoth(a: JsonObject, b: JsonObject): string[] {
+  return [...new Set([...Object.keys(a), ...Object.keys(b)])].sort();
+}
+
+export function isProse(key: string, before: Field, after: Field): boolean {
+  return (key === 'description' || key === 'title') && (typeof before === 'string' || typeof after === 'string');
+}
+
+export function verbFor(before: Field, after: Field): string {
+  if (before === undefined) return 'added';
+  return after === undefined ? 'removed' : 'changed';
+}
+
+/** A name from a server, cut to a length that leaves a message readable. */
+export function code(name: string): string {
+  return `\`${truncate(name, 80)}\``;
+}
+
+/** `from 1 to 2` for values short enough to stand in a message, else a plain verb. */
+export function stepInWords(before: Field, after: Field): string {
+  const [from, to] = [before, after].map((value) => (value === undefined ? '' : canonicalJson(value)));
+  if (`${from}${to}`.length > 48) return verbFor(before, after);
+  if (before === undefined) return `set to ${to}`;
+  return after === undefined ? `removed (was ${from})` : `changed from ${from} to ${to}`;
+}
+
+const MAX_LISTED = 6;
+
+export function listed(names: readonly string[]): string {
+  const more = names.length - MAX_LISTED;
+  return names.slice(0, MAX_LISTED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
