@@ -52,8 +52,9 @@ function fill(text: string, node: unknown, holder: Pair | null, addition: Json):
 /** Lines to follow the end of another. */
 function block(value: Json, column: number): string {
   const options = { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true } as const;
-  // An invisible character needs an escape, and only double quotes have them.
-  const needsEscapes = hasInvisible(JSON.stringify(value)) || JSON.stringify(value).includes('\\');
+  // Only double quotes have escapes for invisible characters, and a bare `<<` is a merge.
+  const json = JSON.stringify(value);
+  const needsEscapes = hasInvisible(json) || /\\|"<<"/.test(json);
   const yaml = needsEscapes
     ? escapeInvisibleInJson(
         stringify(value, { ...options, defaultKeyType: 'QUOTE_DOUBLE', defaultStringType: 'QUOTE_DOUBLE' }),

@@ -3,6 +3,7 @@ import { isAtLeast, type Rule } from '../model/finding.js';
 import { nearestName } from '../model/nearest.js';
 import { needsApproval } from '../model/policy.js';
 import { revealLine } from '../model/text.js';
+import { volatileTextProblem } from '../model/volatile.js';
 import { type PolicyDocument, quoted, type Steps } from './policy-document.js';
 import type { PolicyFile } from './policy-schema.js';
 import { checkShape, nameOf } from './policy-shape.js';
@@ -44,6 +45,11 @@ function checkServers(file: PolicyFile, document: PolicyDocument): void {
     if ((server?.live ?? 'always') !== 'always' && server?.reason === undefined) {
       const steps = ['servers', name, 'live'];
       throw document.error(steps, `${nameOf(steps)} needs a reason`, 'Add `reason:` beside it, saying why.');
+    }
+    for (const [index, { text }] of (server?.volatile ?? []).entries()) {
+      const steps = ['servers', name, 'volatile', index, 'text'];
+      const problem = volatileTextProblem(text);
+      if (problem !== null) throw document.error(steps, `${nameOf(steps)} ${problem}`);
     }
   }
 }

@@ -152,6 +152,10 @@ describe('faults name the file, the line and the cause', () => {
     ['servers:\n  __proto__:\n    tools: 7', ':3: servers.__proto__.tools must be a list, but is 7'],
     ['servers:\n  a:\n    tools:\n      - *_file', ':4: "*_file" reads as a YAML alias'],
     ['servers:\n  a:\n    live: never', ':3: servers.a.live needs a reason'],
+    [
+      'servers:\n  a:\n    volatile:\n      - { kind: tool, name: t, pointer: /description, text: "in {anything}" }',
+      ':4: servers.a.volatile[0].text has the unknown placeholder {anything}',
+    ],
     ['budgets:\n  tool: 1,000', ':2: budgets.tool must be a number, but is "1,000"'],
     ['budgets:\n  tool: .inf', ':2: budgets.tool'],
     ['allow:\n  origins: [https://a.example/mcp]', ':2: allow.origins[0] must be an origin with no path'],
