@@ -22,9 +22,15 @@ export interface Declaration extends Location {
   launch: Launch | null;
   /** Whether the host starts it through `mcp-audit guard` in a mode that withholds. */
   guarded: boolean;
+  /** The wrapper's words where there is one, in any mode. Hand them to `rewriteLaunches` to keep it. */
+  guard?: string[];
+  /** The absolute path of the file that holds its command or URL, and the keys that lead to the entry. */
+  source?: { path: string; keys: string[] };
   filter: ToolFilter;
   /** Patterns of the tools that run without a prompt. */
   autoApproved: string[];
+  /** Set where that is the host's default, not something that the config asks for. */
+  approvedByDefault?: boolean;
 }
 
 /** Patterns are tool names in which `*` stands for any text. */
@@ -32,11 +38,20 @@ export interface ToolFilter {
   /** Null lets every tool through. */
   include: string[] | null;
   exclude: string[];
+  /** Set where the host matches a tool's name with `_` for every character outside `A-Za-z0-9_-`. */
+  sanitized?: boolean;
 }
 
 /** Something wrong with a config file that does not stop the rest of it from being read. */
 export interface ConfigProblem extends Location {
-  kind: 'invalid-entry' | 'ignored-entry' | 'ignored-file' | 'ineffective-setting' | 'unexpanded-reference';
+  kind:
+    | 'invalid-entry'
+    | 'ignored-entry'
+    | 'ignored-file'
+    | 'ineffective-setting'
+    | 'unexpanded-reference'
+    | 'duplicate-config-key'
+    | 'unverified-guard';
   host: string;
   server: string | null;
   message: string;
