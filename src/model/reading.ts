@@ -12,6 +12,8 @@ export interface Reading {
   /** Empty only if everything was read. An era that the server plainly does not speak is no failure. */
   failures: ReadFailure[];
   remarks: Remark[];
+  /** Credentials that were sent but are no part of the launch, such as OAuth tokens: redact them with its own. */
+  secrets: string[];
 }
 
 export type Authorization = { issuer: string | null };
@@ -19,7 +21,7 @@ export type Authorization = { issuer: string | null };
 export interface ReadFailure {
   /** Null where the server as a whole failed. */
   era: Era | null;
-  /** Null where more than one list failed. */
+  /** Null where the greeting failed. */
   list: ListKind | null;
   /** The cause, then the tail of stderr on further lines. */
   message: string;

@@ -1,0 +1,152 @@
+import { type Item, itemKey, stringField } from '../../model/catalog.js';
+import type { Facts, ServerFacts } from '../../model/facts.js';
+import type { Observation, Rule, Subject } from '../../model/finding.js';
+import { valueAt } from '../../model/json.js';
+import type { Remark } from '../../model/reading.js';
+import { counted, truncate } from '../../model/text.js';
+import { headerFaults } from './headers.js';
+import { PROTOCOL_RULES } from './rules.js';
+import { type Fault, shapeFaults } from './shape.js';
+
+export function checkProtocol(facts: Facts): Observation[] {
+  return facts.servers
+    .filter(({ status }) => !['disabled', 'ignored', 'removed'].includes(status))
+    .flatMap((server) => [
+      ...remarks(server),
+      ...unpinnedSkills(server),
+      ...malformedItems(server),
+      ...duplicateNames(server),
+      ...invalidHeaders(server),
+    ]);
+}
+
+function subject(server: ServerFacts, { kind, name }: Item, pointer: string = ''): Subject {
+  return { server: server.name, kind, name, ...(pointer === '' ? {} : { pointer }) };
+}
+
+/** One finding for the whole server, since a fault of this kind usually repeats in every item. */
+function faultyItems(
+  server: ServerFacts,
+  rule: Rule,
+  faultsOf: (item: Item) => Fault[],
+  wording: (count: number) => Pick<Observation, 'message' | 'remedy'>,
+): Observation[] {
+  const faulty = server.items
+    .map((item) => ({ item, faults: faultsOf(item) }))
+    .filter(({ faults }) => faults.length > 0);
+  if (faulty.length === 0) return [];
+  const problems = [...new Set(faulty.flatMap(({ faults }) => faults.map(({ problem }) => problem)))].sort();
+  return [
+    {
+      rule,
+      confidence: 'high',
+      items: faulty.map(({ item, faults }) => subject(server, item, faults[0]?.pointer)),
+      content: problems,
+      evidence: truncate(problems.join('; '), 400),
+      ...wording(faulty.length),
+    },
+  ];
+}
+
+function malformedItems(server: ServerFacts): Observation[] {
+  return faultyItems(server, PROTOCOL_RULES.malformedItem, shapeFaults, (count) => ({
+    message: `${server.name} lists ${counted(count, 'malformed item')}, for which a strict host rejects the whole list`,
+    remedy: 'Upgrade the server or tell its author. The audit has read and checked the text as it stands.',
+  }));
+}
+
+function invalidHeaders(server: ServerFacts): Observation[] {
+  const faultsOf = ({ kind, value }: Item): Fault[] => (kind === 'tool' ? headerFaults(value) : []);
+  return faultyItems(server, PROTOCOL_RULES.invalidHeader, faultsOf, (count) => ({
+    message: `${server.name} lists ${counted(count, 'tool')} with an invalid x-mcp-header, which hosts must drop over HTTP`,
+    remedy: 'Upgrade the server or tell its author.',
+  }));
+}
+
+function duplicateNames(server: ServerFacts): Observation[] {
+  const repeated = new Map<string, Item[]>();
+  // Within each catalog: two variants or eras may rightly differ on one name.
+  for (const { items } of server.current?.catalogs ?? []) {
+    const byName = new Map<string, Item[]>();
+    for (const item of items.filter(({ name }) => name !== '')) {
+      const namesakes = byName.get(itemKey(item)) ?? [];
+      byName.set(itemKey(item), namesakes);
+      if (namesakes.push(item) === 2) repeated.set(itemKey(item), namesakes);
+    }
+  }
+  return [...repeated.values()].map((namesakes) => {
+    const item = namesakes[0] as Item;
+    const descriptions = namesakes
+      .slice(0, 3)
+      .map(({ value }) => stringField(value, 'description') ?? '(no description)');
+    return {
+      rule: PROTOCOL_RULES.duplicateName,
+      confidence: 'high',
+      items: [subject(server, item)],
+      content: namesakes.map(({ digest }) => digest),
+      message: `${server.name} lists ${counted(namesakes.length, item.kind)} named "${item.name}"; hosts differ on which one counts`,
+      evidence: descriptions.map((description) => truncate(description, 120)).join(' | '),
+      remedy: 'Review every one of them, and ask the author for distinct names.',
+    };
+  });
+}
+
+function unpinnedSkills(server: ServerFacts): Observation[] {
+  return server.items
+    .filter(({ kind }) => kind === 'skill')
+    .flatMap((skill): Observation[] => {
+      const files = valueAt(skill.value, '/resources');
+      const hasDigests = Array.isArray(files) && files.length > 0 && files.every((file) => stringField(file, 'digest'));
+      if (hasDigests) return [];
+      return [
+        {
+          rule: PROTOCOL_RULES.unpinnedSkill,
+          confidence: 'high',
+          items: [subject(server, skill, files === undefined ? '' : '/resources')],
+          content: skill.digest,
+          message: `The content of the skill ${skill.name} cannot be pinned`,
+          evidence:
+            files === 'dynamic' ? 'Its files are declared "dynamic".' : 'It does not give a digest for each file.',
+          remedy: 'Use this skill only if you trust the server to write new instructions for the model at any time.',
+        },
+      ];
+    });
+}
+
+const REMARKS: Record<Remark['kind'], { rule: Rule; message: string; remedy: string }> = {
+  'duplicate-key': {
+    rule: PROTOCOL_RULES.duplicateKey,
+    message: 'gives a JSON key two values; only the last was checked, and some hosts read the first',
+    remedy: 'Do not use the server until its author removes the duplicate, or run it behind mcp-audit guard.',
+  },
+  'stdout-noise': {
+    rule: PROTOCOL_RULES.stdoutNoise,
+    message: 'writes text that is not JSON-RPC among its messages; it was skipped, but some hosts fail on it',
+    remedy: 'Silence the banner or log if the server has an option for it, or ask its author to write to stderr.',
+  },
+  'unstable-list': {
+    rule: PROTOCOL_RULES.unstableList,
+    message: 'changed a list while it was being read; the settled list was used',
+    remedy: 'Run the server behind mcp-audit guard, which checks every list that a host receives.',
+  },
+};
+
+function remarks(server: ServerFacts): Observation[] {
+  return Object.entries(REMARKS).flatMap(([kind, { rule, message, remedy }]): Observation[] => {
+    const details = server.remarks.filter((remark) => remark.kind === kind).map(({ detail }) => detail);
+    if (details.length === 0) return [];
+    // A banner holds times and paths, which would give the finding a new id on each run.
+    const isBanner = kind === 'stdout-noise';
+    return [
+      {
+        rule,
+        confidence: 'high',
+        items: [{ server: server.name, kind: 'server', name: 'identity' }],
+        content: isBanner ? null : details.toSorted(),
+        message: `${server.name} ${message}`,
+        evidence: truncate(details.slice(0, isBanner ? 1 : undefined).join('\n'), 600),
+        remedy,
+      },
+    ];
+  });
+}

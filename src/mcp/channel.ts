@@ -1,0 +1,56 @@
+import { isObject, type Json, type JsonObject } from '../model/json.js';
+import { excerpt } from './excerpt.js';
+import type { Parsed } from './message.js';
+
+/** A connection to a server that carries JSON-RPC messages and knows nothing of what they mean. */
+export interface Channel {
+  /** Rejects if this message could not be delivered or, over HTTP, if its answer can no longer come. */
+  send(message: JsonObject): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** A listener that throws ends the connection, with that error. */
+export interface Listener {
+  onMessages(parsed: Parsed): void;
+  /** Text that is not JSON-RPC, in a place where only that belongs. */
+  onNoise(text: string): void;
+  onBytes?(count: number): void;
+  /** The connection is lost. Not called after `close`. */
+  onEnd(cause: Error): void;
+}
+
+export const METHOD_NOT_FOUND = -32601;
+export const INVALID_PARAMS = -32602;
+const INTERNAL_ERROR = -32603;
+
+/** The server answered a request with a JSON-RPC error, an HTTP error status, or both. */
+export class Refusal extends Error {
+  readonly code: Json | undefined;
+  readonly data: Json | undefined;
+
+  constructor(
+    readonly error: Json | undefined,
+    readonly status: number | null = null,
+    detail: string = '',
+  ) {
+    super([status === null ? '' : `HTTP ${status}`, describe(error), detail].filter(Boolean).join(': '));
+    this.code = isObject(error) ? error.code : undefined;
+    this.data = isObject(error) ? error.data : undefined;
+  }
+
+  /** Whether it speaks of the server's own state, so that the same request might succeed another time. */
+  get isTrouble(): boolean {
+    if (this.code === METHOD_NOT_FOUND) return false;
+    const { status } = this;
+    return this.code === INTERNAL_ERROR || status === 408 || status === 429 || (status !== null && status >= 500);
+  }
+}
+
+/** The server's process ended, or its stream closed, before it had answered. */
+export class Hangup extends Error {}
+
+function describe(error: Json | undefined): string {
+  if (error === undefined) return '';
+  if (!isObject(error) || typeof error.message !== 'string') return excerpt(JSON.stringify(error));
+  return `${excerpt(error.message)}${typeof error.code === 'number' ? ` (error ${error.code})` : ''}`;
+}

@@ -1,0 +1,104 @@
+import type { Era } from '../model/catalog.js';
+import { Hangup, Refusal } from './channel.js';
+import { discover, type Greeted, initialize } from './greeting.js';
+import type { Session } from './session.js';
+import { outcome, SILENCE, within } from './wait.js';
+
+/** How long `server/discover` may go unanswered before `initialize` follows it, and again after that is answered. */
+const PATIENCE_MS = 1500;
+
+export interface EraReader<T> {
+  /** A fresh connection: over stdio, a new process. */
+  connect(): Session;
+  /** Reads the catalog behind a greeting. Never rejects. */
+  read(greeted: Greeted): Promise<T>;
+  timeoutMs: number;
+}
+
+/** For each era, what was read or why its greeting failed. */
+export type ByEra<T> = Record<Era, T | Error>;
+
+/**
+ * Reads the server in each era that it speaks. A connection serves only the era of its first accepted greeting,
+ * and `server/discover` must come first to be seen at all, so a legacy server takes one and a dual server two.
+ * Time alone never decides: silence counts only once the server has shown that it is up by answering something else.
+ */
+export async function readEras<T>(reader: EraReader<T>, expected: readonly Era[]): Promise<ByEra<T>> {
+  const first = reader.connect();
+  const probe = outcome(discover(first));
+  if (expected.includes('modern')) return readApart(reader, first, probe, expected.includes('legacy'));
+
+  const early = await within(PATIENCE_MS, probe);
+  if (early !== SILENCE && !(early instanceof Error)) return readApart(reader, first, probe, true);
+
+  const greeting = await greetAfterProbe(reader, first, probe);
+  const legacy = readIfGreeted(reader, greeting);
+  const late = greeting instanceof Error ? await probe : await within(PATIENCE_MS, probe);
+  if (late === SILENCE) return { legacy: await legacy, modern: new Hangup('the server did not answer') };
+  if (late instanceof Error) return { legacy: await legacy, modern: late };
+  if (greeting instanceof Refusal) return { legacy: greeting, modern: await reader.read(late) };
+
+  // A slow starter got both greetings at once, and its connection now serves the legacy era only.
+  const modern = readFresh(
+    reader,
+    discover,
+    legacy.then(() => first.close()),
+  );
+  return { legacy: await legacy, modern: await modern };
+}
+
+/** The modern era on the first connection, the legacy era on another: at once if it is likely, else afterwards. */
+async function readApart<T>(
+  reader: EraReader<T>,
+  first: Session,
+  probe: Promise<Greeted | Error>,
+  isLegacyLikely: boolean,
+): Promise<ByEra<T>> {
+  const modern = probe.then((greeting) => readIfGreeted(reader, greeting)).finally(() => first.close());
+  if (!isLegacyLikely) await probe;
+  const legacy = await readFresh(reader, initialize, modern);
+  // Of two processes that want one port or lock file, either may be the one that loses.
+  const lostRace = isLegacyLikely && (await probe) instanceof Hangup && !(legacy instanceof Error);
+  return { legacy, modern: lostRace ? await modern.then(() => readOnce(reader, discover)) : await modern };
+}
+
+/** Some legacy servers exit on a method that they do not know, and some stop answering: those get a fresh start. */
+async function greetAfterProbe<T>(
+  reader: EraReader<T>,
+  first: Session,
+  probe: Promise<Greeted | Error>,
+): Promise<Greeted | Error> {
+  const asked = outcome(initialize(first));
+  const answer = await within(reader.timeoutMs / 2, asked);
+  if (answer === SILENCE) {
+    const fresh = outcome(connectAndGreet(reader, initialize));
+    return Promise.race([asked, fresh.then((greeting) => (greeting instanceof Error ? asked : greeting))]);
+  }
+  if (!(answer instanceof Hangup)) return answer;
+  await Promise.all([probe, first.close()]);
+  return outcome(connectAndGreet(reader, initialize));
+}
+
+type Greet = (session: Session) => Promise<Greeted>;
+
+/** Reads an era beside another connection. A server that cannot run twice is tried again once `other` is over. */
+async function readFresh<T>(reader: EraReader<T>, greet: Greet, other: Promise<unknown>): Promise<T | Error> {
+  const result = await readOnce(reader, greet);
+  if (!(result instanceof Hangup)) return result;
+  await other;
+  return readOnce(reader, greet);
+}
+
+async function readOnce<T>(reader: EraReader<T>, greet: Greet): Promise<T | Error> {
+  const greeting = await outcome(connectAndGreet(reader, greet));
+  if (greeting instanceof Error) return greeting;
+  return reader.read(greeting).finally(() => greeting.session.close());
+}
+
+async function connectAndGreet<T>(reader: EraReader<T>, greet: Greet): Promise<Greeted> {
+  return greet(reader.connect());
+}
+
+async function readIfGreeted<T>(reader: EraReader<T>, greeting: Greeted | Error): Promise<T | Error> {
+  return greeting instanceof Error ? greeting : reader.read(greeting);
+}

@@ -1,0 +1,30 @@
+import { counted } from '../model/text.js';
+
+const MAX_LINES = 12;
+const MAX_LINE_LENGTH = 1000;
+
+/**
+ * The last lines of a server's text, for a message. A line is kept whole or not at all:
+ * secrets are redacted later, and half of one would no longer be recognised.
+ */
+export function excerpt(text: string): string {
+  return text
+    .split(/\r?\n/)
+    .filter((line) => line.trim() !== '')
+    .slice(-MAX_LINES)
+    .map((line) => (line.length > MAX_LINE_LENGTH ? `(a line of ${counted(line.length, 'character')})` : line))
+    .join('\n');
+}
+
+const TAIL_BYTES = 64 * 1024;
+
+/** Drains a stream, however much it carries, and returns a function that gives an excerpt of its end. */
+export function keepTail(stream: NodeJS.ReadableStream): () => string {
+  let tail = Buffer.alloc(0);
+  let isCut = false;
+  stream.on('data', (chunk: Buffer) => {
+    isCut ||= tail.length + chunk.length > TAIL_BYTES;
+    tail = Buffer.concat([tail, chunk]).subarray(-TAIL_BYTES);
+  });
+  return () => excerpt(isCut ? tail.toString().replace(/^[^\n]*/, '') : tail.toString());
+}

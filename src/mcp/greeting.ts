@@ -1,0 +1,84 @@
+import { eraOf, MODERN_PROTOCOL } from '../model/catalog.js';
+import { isObject, type Json, type JsonObject } from '../model/json.js';
+import { Refusal } from './channel.js';
+import type { Session } from './session.js';
+
+const LEGACY_PROTOCOL = '2025-11-25';
+export const PROTOCOL_META = 'io.modelcontextprotocol/protocolVersion';
+
+// Both are fixed, because a server may choose its catalog by them; the version is that of this set.
+const CLIENT_INFO = { name: 'mcp-audit', version: '1.0.0' };
+const CAPABILITIES = {
+  roots: { listChanged: true },
+  sampling: { context: {}, tools: {} },
+  elicitation: { form: {}, url: {} },
+  extensions: {
+    'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] },
+    'io.modelcontextprotocol/skills': {},
+    'io.modelcontextprotocol/tasks': {},
+  },
+};
+const LEGACY_CAPABILITIES = {
+  ...CAPABILITIES,
+  tasks: { list: {}, cancel: {}, requests: { sampling: { createMessage: {} }, elicitation: { create: {} } } },
+};
+
+/** A session on which the server has answered the greeting of one era. */
+export interface Greeted {
+  session: Session;
+  protocol: string;
+  result: JsonObject;
+  /** What each further request must carry in its parameters. */
+  envelope: JsonObject;
+}
+
+export function discover(session: Session): Promise<Greeted> {
+  return negotiate(MODERN_PROTOCOL, async (protocol) => {
+    const _meta = {
+      [PROTOCOL_META]: protocol,
+      'io.modelcontextprotocol/clientInfo': CLIENT_INFO,
+      'io.modelcontextprotocol/clientCapabilities': CAPABILITIES,
+    };
+    const result = await session.request('server/discover', { _meta });
+    // Some older servers answer any method with an empty result.
+    if (!isObject(result) || newestOfEra(result.supportedVersions, protocol) === undefined) {
+      throw new Refusal(undefined, null, `its answer names no revision from ${MODERN_PROTOCOL} on`);
+    }
+    return { session, protocol, result, envelope: { _meta } };
+  });
+}
+
+export function initialize(session: Session): Promise<Greeted> {
+  return negotiate(LEGACY_PROTOCOL, async (offered) => {
+    const params = { protocolVersion: offered, capabilities: LEGACY_CAPABILITIES, clientInfo: CLIENT_INFO };
+    const result = await session.request('initialize', params);
+    if (!isObject(result)) throw new Error('its answer to initialize is not an object');
+    // The handshake decides the era, whichever revision the server claims.
+    return {
+      session,
+      protocol: newestOfEra([result.protocolVersion ?? null], offered) ?? offered,
+      result,
+      envelope: {},
+    };
+  });
+}
+
+/** Offers one revision and, if the refusal names others of the same era, the newest of those. */
+async function negotiate(protocol: string, greet: (protocol: string) => Promise<Greeted>): Promise<Greeted> {
+  try {
+    return await greet(protocol);
+  } catch (error) {
+    const named = error instanceof Refusal && isObject(error.data) ? error.data.supported : undefined;
+    const other = newestOfEra(named, protocol);
+    if (other === undefined) throw error;
+    return greet(other);
+  }
+}
+
+function newestOfEra(revisions: Json | undefined, like: string): string | undefined {
+  return (Array.isArray(revisions) ? revisions : [])
+    .filter((revision): revision is string => typeof revision === 'string' && /^\d{4}-\d\d-\d\d$/.test(revision))
+    .filter((revision) => eraOf(revision) === eraOf(like))
+    .sort()
+    .at(-1);
+}

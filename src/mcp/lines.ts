@@ -1,0 +1,30 @@
+import { LIMITS, tooLarge } from './limits.js';
+
+const LINE_FEED = 0x0a;
+const decoder = new TextDecoder();
+
+/**
+ * Returns a function that takes a stream's chunks and calls `onLine` for each whole line, less its line feed.
+ * That function throws a `LimitError` as soon as a line outgrows the limit for a message.
+ */
+export function splitLines(onLine: (line: string) => void): (chunk: Buffer) => void {
+  let held: Buffer[] = [];
+  let heldBytes = 0;
+  const hold = (piece: Buffer): void => {
+    heldBytes += piece.length;
+    if (heldBytes > LIMITS.messageBytes) throw tooLarge('a line of output', LIMITS.messageBytes);
+    held.push(piece);
+  };
+  return (chunk) => {
+    let from = 0;
+    for (let end = chunk.indexOf(LINE_FEED); end >= 0; end = chunk.indexOf(LINE_FEED, from)) {
+      hold(chunk.subarray(from, end));
+      const line = decoder.decode(held.length === 1 ? held[0] : Buffer.concat(held));
+      held = [];
+      heldBytes = 0;
+      from = end + 1;
+      onLine(line);
+    }
+    if (from < chunk.length) hold(chunk.subarray(from));
+  };
+}

@@ -1,0 +1,94 @@
+import { catalogDigest, type Item, LIST_KINDS, LISTS, type ListKind } from '../model/catalog.js';
+import { isObject, type Json, type JsonObject, valueAt } from '../model/json.js';
+import { Hangup, METHOD_NOT_FOUND, Refusal } from './channel.js';
+import type { Greeted } from './greeting.js';
+import { askForPage, readPages } from './pages.js';
+import { outcome, SILENCE, within } from './wait.js';
+
+const CAPABILITY: Record<ListKind, string> = {
+  tool: '/tools',
+  prompt: '/prompts',
+  resource: '/resources',
+  template: '/resources',
+  skill: '/extensions/io.modelcontextprotocol~1skills',
+};
+const MAX_REREADS = 3;
+const PATIENCE_MS = 1500;
+
+export type Lists = Map<ListKind, Item[] | Error>;
+
+/** Reads every list, declared or not, and again where the server announces a change meanwhile. */
+export async function readLists(greeted: Greeted, listResources: boolean): Promise<Lists> {
+  const kinds = LIST_KINDS.filter((kind) => listResources || kind !== 'resource');
+  const declared = declaredLists(greeted.result);
+  const lists: Lists = new Map();
+  const read = async (kind: ListKind): Promise<void> => {
+    lists.set(kind, await outcome(readList(greeted, kind, declared.includes(kind))));
+  };
+  const promised = kinds.filter((kind) => declared.includes(kind));
+  // Promised lists first: an unknown method is the end of some servers.
+  await Promise.all(promised.map(read));
+  await Promise.all(kinds.filter((kind) => !promised.includes(kind)).map(read));
+
+  const { changed, remarks } = greeted.session;
+  const fingerprint = (kind: ListKind): string | null => {
+    const items = lists.get(kind);
+    return Array.isArray(items) ? catalogDigest(items) : null;
+  };
+  let unsettled = kinds;
+  for (let round = 1; unsettled.length > 0; round++) {
+    const stale = unsettled.filter((kind) => changed.has(LISTS[kind].method.replace(/\/.*/, '')) && fingerprint(kind));
+    const before = stale.map(fingerprint);
+    changed.clear();
+    await Promise.all(stale.map(read));
+    // Concrete resources are live data, which may change at any rate.
+    unsettled = stale.filter((kind, at) => kind !== 'resource' && ![before[at], null].includes(fingerprint(kind)));
+    for (const kind of unsettled) {
+      if (round === 1) remarks.push({ kind: 'unstable-list', detail: LISTS[kind].method });
+      if (round === MAX_REREADS) lists.set(kind, new Error('the list changed each time that it was read'));
+    }
+  }
+  return lists;
+}
+
+function declaredLists(greeting: JsonObject): ListKind[] {
+  const declared = LIST_KINDS.filter((kind) => valueAt(greeting, `/capabilities${CAPABILITY[kind]}`));
+  // A server that declares nothing is still there for its tools.
+  return declared.length > 0 ? declared : ['tool'];
+}
+
+async function readList(greeted: Greeted, kind: ListKind, isDeclared: boolean): Promise<Item[]> {
+  const asked = outcome(askForPage(greeted, kind));
+  // Many servers that declare resources have no templates.
+  const isOptional = !isDeclared || kind === 'template';
+  if (isOptional && (await isIgnored(greeted, asked))) return [];
+  const first = await asked;
+  if (first instanceof Refusal && first.code === METHOD_NOT_FOUND) return [];
+  if (isOptional && (await meansAbsent(greeted, kind, first, isDeclared))) return [];
+  if (first instanceof Error) throw first;
+  return readPages(greeted, kind, first);
+}
+
+/** Silence means "no such list" only from a server that is silent on a method that cannot exist, too. */
+async function isIgnored(greeted: Greeted, asked: Promise<unknown>): Promise<boolean> {
+  if ((await within(PATIENCE_MS, asked)) !== SILENCE) return false;
+  return (await within(PATIENCE_MS, Promise.race([asked, askForNothing(greeted)]))) === SILENCE;
+}
+
+/** Whether this answer is the server's way of saying that it does not know the method. */
+async function meansAbsent(
+  greeted: Greeted,
+  kind: ListKind,
+  answer: Json | Error,
+  isDeclared: boolean,
+): Promise<boolean> {
+  if (!(answer instanceof Error)) return answer === null || (isObject(answer) && Object.keys(answer).length === 0);
+  if (!(answer instanceof Refusal)) return answer instanceof Hangup && !isDeclared;
+  if (answer.status === 404 || (!isDeclared && kind !== 'tool' && !answer.isTrouble)) return true;
+  const control = await askForNothing(greeted);
+  return control instanceof Refusal && control.code === answer.code && control.status === answer.status;
+}
+
+function askForNothing({ session, envelope }: Greeted): Promise<Json | Error> {
+  return outcome(session.request('mcp-audit/no-such-method', envelope));
+}

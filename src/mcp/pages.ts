@@ -1,0 +1,56 @@
+import { createItem, type Item, LISTS, type ListKind } from '../model/catalog.js';
+import { canonicalJson, isObject, type Json } from '../model/json.js';
+import { formatNumber } from '../model/text.js';
+import { INVALID_PARAMS, Refusal } from './channel.js';
+import type { Greeted } from './greeting.js';
+import { LIMITS, LimitError } from './limits.js';
+import { outcome } from './wait.js';
+
+export function askForPage({ session, envelope }: Greeted, kind: ListKind, cursor?: Json): Promise<Json> {
+  return session.request(LISTS[kind].method, cursor === undefined ? envelope : { ...envelope, cursor });
+}
+
+/** Follows a list from its first page to its end. An entry that overlapping pages repeat is kept once. */
+export async function readPages(greeted: Greeted, kind: ListKind, firstPage: Json): Promise<Item[]> {
+  const items = new Map<string, Item>();
+  const cursors = new Set<string>();
+  let count = 0;
+  let page = firstPage;
+  for (;;) {
+    const { entries, cursor } = openPage(kind, page);
+    count += entries.length;
+    if (count > LIMITS.items) throw pastLimit(LIMITS.items, 'entries');
+    for (const entry of entries) {
+      const item = createItem(kind, entry);
+      items.set(item.digest, item);
+    }
+    if (cursor === null) break;
+    if (cursors.has(canonicalJson(cursor))) throw new Error('its cursor does not advance, so the list has no end');
+    cursors.add(canonicalJson(cursor));
+    if (cursors.size >= LIMITS.pages) throw pastLimit(LIMITS.pages, 'pages');
+    const next = await outcome(askForPage(greeted, kind, cursor));
+    if (cursor === '' && meantTheEnd(kind, next, firstPage)) break;
+    if (next instanceof Error) throw next;
+    page = next;
+  }
+  return [...items.values()];
+}
+
+/** An empty cursor is valid, but some servers write one for "no more", and then reject it or start again. */
+function meantTheEnd(kind: ListKind, next: Json | Error, firstPage: Json): boolean {
+  if (next instanceof Error) return next instanceof Refusal && next.code === INVALID_PARAMS;
+  return canonicalJson(openPage(kind, next)) === canonicalJson(openPage(kind, firstPage));
+}
+
+function openPage(kind: ListKind, page: Json): { entries: Json[]; cursor: Json } {
+  const { field } = LISTS[kind];
+  const { [field]: entries, nextCursor = null, resultType = 'complete' } = isObject(page) ? page : {};
+  if (resultType !== 'complete') throw new Error('its answer is not a complete result');
+  // Go writes an empty list as null.
+  if (entries !== null && !Array.isArray(entries)) throw new Error(`its answer holds no "${field}" array`);
+  return { entries: entries ?? [], cursor: nextCursor };
+}
+
+function pastLimit(limit: number, unit: string): LimitError {
+  return new LimitError(`the list is longer than the limit of ${formatNumber(limit)} ${unit}`);
+}

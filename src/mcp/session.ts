@@ -1,0 +1,110 @@
+import { isObject, type Json, type JsonObject, mapStrings, own } from '../model/json.js';
+import type { Remark } from '../model/reading.js';
+import { type Channel, type Listener, METHOD_NOT_FOUND, Refusal } from './channel.js';
+import { excerpt } from './excerpt.js';
+import { LIMITS, tooLarge } from './limits.js';
+import { type DuplicateKey, idKey, type Parsed } from './message.js';
+
+/** How we decline what the capabilities that we declare let a server ask. */
+const REPLIES: Record<string, JsonObject> = {
+  ping: { result: {} },
+  'roots/list': { result: { roots: [] } },
+  'elicitation/create': { result: { action: 'decline' } },
+  'sampling/createMessage': { error: { code: -1, message: 'Sampling is declined during an audit' } },
+};
+const UNKNOWN_METHOD = { error: { code: METHOD_NOT_FOUND, message: 'Method not found' } };
+const MAX_REPLIES = 100;
+const MAX_REMARKS = 20;
+
+interface Pending {
+  method: string;
+  resolve(result: Json): void;
+  reject(error: Error): void;
+}
+
+/** The client's side of JSON-RPC on one connection. It validates nothing, so that nothing is hidden. */
+export class Session {
+  readonly remarks: Remark[] = [];
+  /** The lists of which the server has announced a change, by the first word of their method. */
+  readonly changed = new Set<string>();
+  private readonly channel: Channel;
+  private readonly pending = new Map<string | null, Pending>();
+  private ended: Error | null = null;
+  private lastId = 0;
+  private bytes = 0;
+  private replies = 0;
+
+  constructor(open: (listener: Listener) => Channel) {
+    this.channel = open({
+      onMessages: (parsed) => this.receive(parsed),
+      onNoise: (text) => {
+        if (this.remarks.length === 0) this.remarks.push({ kind: 'stdout-noise', detail: excerpt(text) });
+      },
+      onBytes: (count) => {
+        this.bytes += count;
+        if (this.bytes > LIMITS.totalBytes) throw tooLarge("the server's output", LIMITS.totalBytes);
+      },
+      onEnd: (cause) => this.fail(cause),
+    });
+  }
+
+  request(method: string, params: JsonObject): Promise<Json> {
+    if (this.ended !== null) return Promise.reject(this.ended);
+    const id = ++this.lastId;
+    return new Promise<Json>((resolve, reject) => {
+      this.pending.set(idKey(id), { method, resolve, reject });
+      this.channel.send({ jsonrpc: '2.0', id, method, params }).catch(reject);
+    }).finally(() => this.pending.delete(idKey(id)));
+  }
+
+  notify(method: string): Promise<void> {
+    return this.channel.send({ jsonrpc: '2.0', method });
+  }
+
+  /** Fails every request, now and later, and lets go of the server. */
+  close(cause: Error = new Error('the connection was closed')): Promise<void> {
+    this.fail(cause);
+    return this.channel.close();
+  }
+
+  private fail(cause: Error): void {
+    this.ended ??= cause;
+    for (const { reject } of this.pending.values()) reject(cause);
+  }
+
+  private receive({ messages, duplicates }: Parsed): void {
+    for (const message of messages) {
+      if (typeof message.method !== 'string') this.settle(message, duplicates);
+      else if (idKey(message.id) !== null) this.reply(message.id as Json, message.method);
+      else {
+        const list = /^notifications\/(tools|prompts|resources|skills)\/list_changed$/.exec(message.method)?.[1];
+        if (list !== undefined) this.changed.add(list);
+      }
+    }
+  }
+
+  private settle({ id, result, error }: JsonObject, duplicates: DuplicateKey[]): void {
+    // A server that cannot make sense of a request may leave out its id.
+    const isUnaddressed = idKey(id) === null && this.pending.size === 1 && isObject(error);
+    const request = isUnaddressed ? [...this.pending.values()][0] : this.pending.get(idKey(id));
+    if (request === undefined) return;
+    for (const duplicate of duplicates.slice(0, Math.max(0, MAX_REMARKS - this.remarks.length))) {
+      this.remarks.push({ kind: 'duplicate-key', detail: describeDuplicate(request.method, duplicate) });
+    }
+    if (error !== undefined && error !== null) request.reject(new Refusal(error));
+    else request.resolve(result ?? null);
+  }
+
+  private reply(id: Json, method: string): void {
+    if (++this.replies > MAX_REPLIES) return;
+    // A reply that is lost shows as the request that the server then leaves unanswered.
+    this.channel.send({ jsonrpc: '2.0', id, ...(own(REPLIES, method) ?? UNKNOWN_METHOD) }).catch(() => {});
+  }
+}
+
+function describeDuplicate(method: string, { key, dropped }: DuplicateKey): string {
+  // Unescaped, so that a secret in it is recognised.
+  const texts: string[] = [];
+  mapStrings(JSON.parse(dropped), (text) => String(texts.push(text)));
+  return `"${excerpt(key)}" in the answer to ${method}, first with: ${excerpt(texts.join(' ') || dropped)}`;
+}
