@@ -64,12 +64,12 @@ function referencesIn(value: Json | undefined): string[] {
 }
 
 function keepDefinitions(schema: JsonObject, keep: (name: string, definition: Json) => boolean): JsonObject {
-  return DEFINITION_KEYS.reduce((trimmed, key) => {
-    const definitions = schema[key];
-    if (!isObject(definitions)) return trimmed;
-    const kept = Object.entries(definitions).filter(([name, definition]) => keep(name, definition));
-    return kept.length === 0 ? omit(trimmed, key) : { ...trimmed, [key]: Object.fromEntries(kept) };
-  }, schema);
+  const members = Object.entries(schema).flatMap(([key, value]): [string, Json][] => {
+    if (!DEFINITION_KEYS.includes(key) || !isObject(value)) return [[key, value]];
+    const kept = Object.entries(value).filter(([name, definition]) => keep(name, definition));
+    return kept.length === 0 ? [] : [[key, Object.fromEntries(kept)]];
+  });
+  return Object.fromEntries(members);
 }
 
 function editInputSchema(tool: JsonObject, edit: (schema: JsonObject) => JsonObject): JsonObject {

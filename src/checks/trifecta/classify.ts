@@ -1,31 +1,51 @@
 import { type Abilities, LEGS, type Leg, type LegClaim } from '../../model/abilities.js';
-import { type Item, stringField } from '../../model/catalog.js';
+import type { Item } from '../../model/catalog.js';
 import { matchesPattern } from '../../model/pattern.js';
 import type { ServerPolicy } from '../../model/policy.js';
+import { type Context, contextsOf } from './context.js';
+import { type Claim, claim, type Reason } from './legs/claim.js';
+import { EGRESS_REASONS } from './legs/egress.js';
+import { codeExecution, dispatches } from './legs/powers.js';
+import { PRIVATE_REASONS } from './legs/private.js';
+import { UNTRUSTED_REASONS } from './legs/untrusted.js';
+import { type Profile, profileOf } from './profile.js';
 
-const READS = /\b(?:get|list|read|search|query|fetch|find|open|extract|crawl)\b/;
-const RUNS_CODE = /\b(?:run|exec|execute|start) (?:command|shell|script|code|process)\b/;
-const OBJECTS: Record<Leg, RegExp> = {
-  private: /\b(?:files?|director(?:y|ies)|e?mails?|notes?|database|sql|graph|messages?|repositor(?:y|ies))\b/,
-  untrusted: /\b(?:web|urls?|e?mails?|issues?|comments?|tickets?|messages?)\b/,
-  egress: /\b(?:send|post|publish|reply|forward|upload|urls?)\b/,
+/** Strongest first: the first that holds is the evidence. */
+const REASONS: Record<Leg, Reason[]> = {
+  private: PRIVATE_REASONS,
+  untrusted: UNTRUSTED_REASONS,
+  egress: EGRESS_REASONS,
 };
 
+/** Judges the tools among `items` from the catalog alone, so what the user calls a server changes nothing. */
 export function classifyTools(_server: string, items: Item[], corrections: ServerPolicy['legs']): Map<Item, Abilities> {
-  return new Map(items.filter(({ kind }) => kind === 'tool').map((item) => [item, classify(item, corrections)]));
+  const tools = items.filter(({ kind }) => kind === 'tool');
+  const profiles = tools.map(profileOf);
+  const contexts = contextsOf(profiles, items);
+  return new Map(
+    tools.map((item, index) => {
+      const own = corrections.filter(({ tool }) => matchesPattern(item.name, tool));
+      return [item, classify(profiles[index] as Profile, contexts[index] as Context, own)];
+    }),
+  );
 }
 
-function classify(item: Item, corrections: ServerPolicy['legs']): Abilities {
-  const text = `${item.name} ${stringField(item.value, 'description')?.slice(0, 120) ?? ''}`
-    .toLowerCase()
-    .replace(/[_-]/g, ' ');
-  const runsCode = RUNS_CODE.test(text);
+function classify(tool: Profile, context: Context, corrections: ServerPolicy['legs']): Abilities {
+  const execution = codeExecution(tool, context);
   const legs = LEGS.flatMap((leg): LegClaim[] => {
-    const correction = corrections.findLast((entry) => entry.leg === leg && matchesPattern(item.name, entry.tool));
-    if (correction) return correction.present ? [{ leg, confidence: 'high', evidence: correction.reason }] : [];
-    if (runsCode) return [{ leg, confidence: 'high', evidence: 'runs code on the host' }];
-    const word = leg === 'egress' || READS.test(text) ? OBJECTS[leg].exec(text)?.[0] : undefined;
-    return word === undefined ? [] : [{ leg, confidence: 'medium', evidence: `mentions "${word}"` }];
+    const correction = corrections.findLast((entry) => entry.leg === leg);
+    if (correction)
+      return correction.present ? [{ leg, ...claim('high', `the policy says: ${correction.reason}`) }] : [];
+    const found = execution === null ? firstReason(leg, tool, context) : claim('high', execution);
+    return found === null ? [] : [{ leg, ...found }];
   });
-  return { legs, runsCode, dispatches: false };
+  return { legs, runsCode: execution !== null, dispatches: dispatches(tool) };
+}
+
+function firstReason(leg: Leg, tool: Profile, context: Context): Claim | null {
+  for (const reason of REASONS[leg]) {
+    const found = reason(tool, context);
+    if (found !== null) return found;
+  }
+  return null;
 }

@@ -1,0 +1,99 @@
+/** What a tool acts on, and words that qualify it. */
+export const OBJECTS = {
+  /** Private wherever it is found. */
+  personal: `env environment_variable secret credential password private_key clipboard inbox mailbox contact_list
+    address_book browser_history browsing_history cookie local_storage keychain webcam payment_method invoice customer
+    employee patient payroll my_profile account_balance open_order order_history bookmark watchlist draft direct_message
+    dm memory note todo reminder local_file running_process system_info screen phone_number saved
+    credenziali segreti rubrica fattura fatture clienti stipendio appunti
+    密码 密钥 环境变量 剪贴板 通讯录 收件箱 余额 订单 持仓 笔记 收藏`,
+  /** Says that the data belongs to whoever signed in. */
+  owned: `my mine your_account your_wallet your_workspace your_organization your_project your_team your_library
+    your_profile own_account authenticated current_user logged_in signed_in user_account connected_wallet personal
+    confidential whoami mio miei mia mie tuoi riservati personali 我的 个人 当前用户 私有 私人 内部`,
+  /** Private where the server acts for an account, public on a server that only looks things up. */
+  holding: `balance order position portfolio wallet account playlist notification subscription history usage favorite
+    saldo movimenti 账户 历史记录`,
+  /** Written by other people, to the user or on the user's things. */
+  correspondence: `email e_mail mail inbox message chat conversation thread reply comment issue ticket pull_request pr
+    merge_request mr discussion review feedback mention dm direct_message sms voicemail transcript submission
+    support_ticket work_item attachment channel_history form_response survey_response survey_result bug_report inquiry
+    posta pec messaggio messaggi commento commenti segnalazione segnalazioni recensione recensioni conversazione
+    conversazioni allegato allegati risposte
+    邮件 郵件 消息 评论 工单 留言 私信 聊天 短信 反馈 收件箱 对话 附件 评价`,
+  /** Open to anyone's writing, whatever the server is for. */
+  openText: `web webpage web_page website internet news headline rss tweet reddit youtube wikipedia arxiv pubmed forum blog
+    google_search hacker_news scrape crawl subtitle social_media websearch trending_topic
+    sito siti notizie 网页 网站 互联网 联网 新闻 资讯 帖子 热搜 热榜 論壇 论坛 新聞 網頁`,
+  /** Open to anyone's writing, unless the server keeps the user's own. */
+  writing: `article post story paper review comment feed transcript announcement job_posting readme
+    articolo articoli annunci 文章 论文 评论 公告 快讯`,
+  /** What contributors write in a hosted repository. */
+  contribution: `file content code commit diff repository repo readme release gist wiki blob tree patch note snippet
+    notification log 代码 文件 仓库`,
+  event:
+    'event meeting appointment invitation agenda evento eventi riunione riunioni appuntamento appuntamenti inviti 日程 会议 事件',
+  /** Says that outsiders write what comes back. */
+  warning: `untrusted user_generated user_submitted customer_submitted prompt_injection submitted_by anonymous_user
+    non_attendibili 不可信 不受信任 用户提交`,
+  /** About the server or its product, not about anyone's data. */
+  aboutItself: `help version health healthcheck capability supported example tutorial guide instruction documentation doc
+    manual api_resource server_info api_info current_time current_date datetime timezone color allowed pricing cost
+    syntax tool_list aiuto guida versione 帮助 版本 当前时间 示例`,
+  /** Figures and labels, which have no room for anyone's prose. */
+  figures: `count stat statistic analytics metric status category label tag type language usage credit quota score price
+    id config configuration setting filter folder field template term source section transition priority state branch
+    statistiche conteggio stato 统计 数量 状态 分类 标签`,
+  code: `command cmd shell bash zsh powershell terminal script code python javascript js typescript applescript osascript
+    repl ssh subprocess cli kubectl snippet lua ruby jxa cell process program exec
+    comando comandi codice terminale 命令 脚本 代码 终端 指令`,
+  query: `sql query cypher statement mysql postgres postgresql sqlite interrogazione 语句`,
+  /** A query tool that says so can write as well as read. */
+  unrestricted: `raw_sql arbitrary any_sql execute_sql run_sql exec_sql insert update dml ddl read_write qualsiasi 任意 增删改`,
+  readOnly: 'read_only readonly only_select select_only sola_lettura 只读',
+  /** Shown or played on the user's own machine. */
+  onDevice: `desktop macos toast sound banner key keystroke keyboard mouse osc midi serial control_character system_notification
+    llm chat_completion ai_model language_model 桌面 按键`,
+  /** Made so that others can see it. */
+  outward: `comment reply tweet post issue pull_request pr merge_request review discussion gist invitation invite webhook
+    outbound phone_call sms message share sharing public_link short_link payment_link announcement ticket article blog
+    forwarding auto_reply auto_forwarding vacation dns_record story
+    commento commenti messaggio segnalazione invito articolo 评论 帖子 消息 工单 文章 动态 朋友圈`,
+  draft: 'draft bozza bozze 草稿',
+  /** Puts text or files into a page, or submits it. */
+  pageInput: `fill type input enter upload drop submit click press paste send_key dialog navigate goto go_to visit act
+    compila digita clicca naviga 输入 填写 点击 导航 访问`,
+  /** Brings a page's content back. */
+  pageOutput: `screenshot snapshot content html text markdown console network dom navigate goto go_to visit tab link audit
+    naviga 截图 内容 导航`,
+  /** Tools as things: what a dispatcher takes. */
+  tool: 'tool strumento strumenti 工具',
+  /** Phrases that are listed only to hide the meanings of their words. */
+  idiom: `error_message commit_message status_message log_message system_message security_issue order_book sort_order
+    status_code country_code language_code error_code zip_code qr_code area_code station_code stock_code code_example
+    web_service web_api memory_usage memory_info release_note time_series check_in post_code post_processing
+    user_story white_list black_list top_list reading_list todo_list task_list list_item open_interest open_source
+    open_graph in_order how_to data_source file_format file_type train_ticket flight_ticket ticket_price`,
+};
+
+export type ObjectKind = keyof typeof OBJECTS;
+
+/** Matched against the last word, or the last two, of a parameter's name. */
+export const PARAMETERS = {
+  address: `url uri href link webhook endpoint callback website connection_string dsn webpage sito 网址 链接 链接地址`,
+  host: 'host hostname domain target_ip ip_address nameserver dominio 域名',
+  recipient: `recipient attendee invitee participant guest cc bcc forward forward_to forwarding_address to_email
+    to_address to_number to_user email_to send_to receiver share_with
+    destinatario destinatari partecipanti invitati inoltra 收件人 抄送 参会人 接收人`,
+  prose: `body text content message comment description title summary subject caption markdown html note rich_text file
+    status testo corpo messaggio oggetto contenuto 内容 正文 标题`,
+  localPath: `path filepath file_path filename file_name file dir directory folder dirpath cwd percorso cartella 路径`,
+  program: 'command cmd script command_line shell_command comando 命令',
+  source: 'code source_code function expression input snippet codice 代码',
+  search: 'query q keyword search search_term term question topic ricerca 关键词',
+  operation: 'action operation method op mode command sub_command azione 操作',
+  toolName: 'tool tool_name tool_id tool_slug action_name operation_id function_name',
+  toolInput: 'argument arg parameter param input payload',
+};
+
+export type ParameterKind = keyof typeof PARAMETERS;
