@@ -1,5 +1,5 @@
 import { canonicalJson, type Json, type JsonObject } from '../../model/json.js';
-import { truncate } from '../../model/text.js';
+import { shellWord, truncate } from '../../model/text.js';
 
 /** Undefined where a field is absent, which is not the same as null. */
 export type Field = Json | undefined;
@@ -51,4 +51,24 @@ const MAX_LISTED = 6;
 export function listed(names: readonly string[]): string {
   const more = names.length - MAX_LISTED;
   return names.slice(0, MAX_LISTED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+export function lockCommand(server: string, ...options: string[]): string {
+  const name = shellWord(server);
+  return ['mcp-audit lock', ...(server.startsWith('-') ? [...options, '--', name] : [name, ...options])].join(' ');
+}
+
+/** Old and new in one short text, for formats that show no diff. */
+export function sidesOf(before: Field, after: Field): string {
+  const [old, now] = [before, after].map((value) =>
+    value === undefined || typeof value === 'string' ? value : canonicalJson(value),
+  );
+  // A long text is quoted from where it first differs.
+  let same = 0;
+  while (old !== undefined && same < old.length && old[same] === now?.[same]) same++;
+  const quote = (text: string | undefined): string => {
+    if (text === undefined) return '(absent)';
+    return truncate(same > 80 ? `…${text.slice(same - 40).toWellFormed()}` : text, 240);
+  };
+  return `was: ${quote(old)}\nnow: ${quote(now)}`;
 }

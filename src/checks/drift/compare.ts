@@ -1,4 +1,5 @@
 import { type Item, itemKey } from '../../model/catalog.js';
+import { groupBy } from '../../model/lists.js';
 import type { VolatileText } from '../../model/policy.js';
 import type { Change } from './change.js';
 import { changesBetween } from './fields.js';
@@ -61,16 +62,4 @@ function unmatched(items: readonly Item[], others: readonly Item[]): Item[] {
   const identity = (item: Item): string => `${item.kind} ${item.digest}`;
   const twins = groupBy(others, identity);
   return items.filter((item) => twins.get(identity(item))?.pop() === undefined);
-}
-
-/** `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<T>(entries: readonly T[], keyOf: (entry: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const entry of entries) {
-    const key = keyOf(entry);
-    const group = groups.get(key);
-    if (group === undefined) groups.set(key, [entry]);
-    else group.push(entry);
-  }
-  return groups;
 }

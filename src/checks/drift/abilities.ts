@@ -1,0 +1,43 @@
+import type { LegClaim } from '../../model/abilities.js';
+import type { Item } from '../../model/catalog.js';
+import type { ServerFacts, ToolFacts } from '../../model/facts.js';
+import type { Rule } from '../../model/finding.js';
+import { LEG_PHRASES } from '../../model/trifecta.js';
+import { DRIFT_RULES } from './rules.js';
+
+/** What a new or changed tool can do that was not approved. */
+export interface Gain {
+  /** Null where a new tool only has legs that its server had already. */
+  rule: Rule | null;
+  /** Follows "can" in a message: "read private data (private leg)". */
+  words: string;
+  evidence: string;
+}
+
+/** Compares a tool with its approved version or, where it is new, with the whole approved server. */
+export function gainsOf(server: ServerFacts): (after: Item, before: Item | null) => Gain | null {
+  const byName = (tools: ToolFacts[]): Map<string, ToolFacts> => new Map(tools.map((tool) => [tool.item.name, tool]));
+  const [current, locked] = [byName(server.tools), byName(server.lockedTools)];
+  const serverLegs = new Set(server.lockedTools.flatMap(({ legs }) => legs.map(({ leg }) => leg)));
+  return (after, before) => {
+    const tool = after.kind === 'tool' ? current.get(after.name) : undefined;
+    if (tool === undefined) return null;
+    const approved = locked.get((before ?? after).name);
+    const legs = tool.legs.filter(({ leg }) => !approved?.legs.some((claim) => claim.leg === leg));
+    if (tool.runsCode && !approved?.runsCode) {
+      const evidence = tool.legs[0]?.evidence ?? '';
+      return { rule: DRIFT_RULES.codeExecutionAdded, words: 'run code on the host', evidence };
+    }
+    if (tool.dispatches && !approved?.dispatches) {
+      return { rule: DRIFT_RULES.legAdded, words: 'call tools that no catalog lists', evidence: evidenceOf(legs) };
+    }
+    if (legs.length === 0) return null;
+    const isNew = legs.some(({ leg, confidence }) => confidence !== 'low' && (approved || !serverLegs.has(leg)));
+    const words = legs.map(({ leg }) => `${LEG_PHRASES[leg]} (${leg} leg)`).join(' and ');
+    return { rule: isNew ? DRIFT_RULES.legAdded : null, words, evidence: evidenceOf(legs) };
+  };
+}
+
+function evidenceOf(legs: LegClaim[]): string {
+  return legs.map(({ leg, evidence }) => `${leg}: ${evidence}`).join('\n');
+}

@@ -1,0 +1,88 @@
+import { catalogDigest, stringField } from '../../model/catalog.js';
+import type { ServerFacts } from '../../model/facts.js';
+import type { Observation } from '../../model/finding.js';
+import { unique } from '../../model/lists.js';
+import { OS_NAMES } from '../../model/volatile.js';
+import { code, type Field, isSame, listed, lockCommand } from './change.js';
+import type { Match } from './match.js';
+import { observeDrift } from './observation.js';
+import { DRIFT_RULES } from './rules.js';
+import { wholeServer } from './server.js';
+
+/** Says what may lie behind drift that no upgrade and no change of launch explains. */
+export function observeCauses(server: ServerFacts, drifted: readonly Match[]): Observation[] {
+  const [old, now] = [server.locked?.code ?? undefined, server.current?.code ?? undefined];
+  const version = stringField(now, 'version');
+  if (drifted.length === 0 || stringField(old, 'version') !== version) return [];
+  const digests = (side: 'locked' | 'current'): string[] => drifted.map((match) => catalogDigest(match[side].items));
+  const items = [wholeServer(server.name, digests('locked'), digests('current'), '/catalogs')];
+  const observations: Observation[] = [];
+
+  if (version !== undefined || (now !== undefined && isSame(old, now))) {
+    const what = version === undefined ? 'its pinned code did not' : `the package is still at ${version}`;
+    observations.push({
+      ...observeDrift(DRIFT_RULES.silentChange, server.name, {
+        items,
+        message: `the catalog of "${server.name}" changed, but ${what}`,
+        evidence: 'No release explains this: the text comes from a dependency, the machine or a remote source.',
+      }),
+      remedy: `Find out where the new text comes from before approving it: ${lockCommand(server.name)}`,
+    });
+  }
+
+  const [circumstance] = [...drifted.flatMap(otherSystem), ...drifted.flatMap(otherVariables)];
+  if (circumstance !== undefined) {
+    const command = lockCommand(server.name, '--variant', circumstance.variant);
+    observations.push({
+      ...observeDrift(DRIFT_RULES.variantSuspected, server.name, {
+        items,
+        message: `the drift of "${server.name}" coincides with ${circumstance.what}`,
+        evidence: circumstance.evidence,
+      }),
+      confidence: 'medium',
+      remedy: `If both catalogs are right, review this one and approve it beside the other: ${command}`,
+    });
+  }
+  return observations;
+}
+
+interface Circumstance {
+  what: string;
+  evidence: string;
+  /** A name to suggest. */
+  variant: string;
+}
+
+function otherVariables({ locked, current }: Match): Circumstance[] {
+  const missing = current.unset.filter((name) => !locked.unset.includes(name));
+  const gained = locked.unset.filter((name) => !current.unset.includes(name));
+  const sentences = [
+    missing.length > 0 ? `Set when it was locked, but not here: ${listed(missing.map(code))}.` : '',
+    gained.length > 0 ? `Set here, but not when it was locked: ${listed(gained.map(code))}.` : '',
+  ].filter(Boolean);
+  const variant = missing.length > 0 ? 'no-credentials' : 'credentials';
+  return sentences.length === 0 ? [] : [{ what: 'another set of variables', evidence: sentences.join(' '), variant }];
+}
+
+const SYSTEMS = { linux: /^linux/i, macos: /^(?:mac|darwin)/i, windows: /^win/i, freebsd: /^freebsd/i };
+
+/** Counts mentions, since a text that names its own system often names the others too. */
+function otherSystem({ comparison }: Match): Circumstance[] {
+  const names = new RegExp(`\\b(?:${OS_NAMES})\\b`, 'g');
+  const mentions = (text: Field, system: RegExp): number =>
+    typeof text === 'string' ? (text.match(names) ?? []).filter((name) => system.test(name)).length : 0;
+  const swaps = comparison.changed
+    .flatMap(({ changes }) => changes)
+    .flatMap(({ before, after }) => {
+      const shifts = Object.entries(SYSTEMS).map(([name, system]) => ({
+        name,
+        by: mentions(after, system) - mentions(before, system),
+      }));
+      const [from, to] = [shifts.find(({ by }) => by < 0), shifts.find(({ by }) => by > 0)];
+      return from && to ? [{ from: from.name, to: to.name }] : [];
+    });
+  const [swap] = swaps;
+  if (swap === undefined || unique(swaps.map(({ to }) => to)).length > 1) return [];
+  const evidence = `The text names ${swap.to} where the lock names ${swap.from}.`;
+  return [{ what: 'another operating system', evidence, variant: swap.to }];
+}

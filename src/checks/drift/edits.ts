@@ -1,0 +1,54 @@
+import type { Item } from '../../model/catalog.js';
+import { createItem } from '../../model/catalog.js';
+import { isObject } from '../../model/json.js';
+import type { VolatileText } from '../../model/policy.js';
+import type { Change } from './change.js';
+import type { ChangedItem } from './compare.js';
+import { changesBetween } from './fields.js';
+import type { Match } from './match.js';
+import { findRenames, namingField } from './renames.js';
+
+/** All that differs in a server's catalogs, each difference once however many eras show it. */
+export interface Edits {
+  added: Item[];
+  removed: Item[];
+  /** Renamed items too: their `changes` leave out the name. */
+  changed: ChangedItem[];
+}
+
+export function collectEdits(matches: readonly Match[], volatile: readonly VolatileText[]): Edits {
+  const identity = ({ kind, digest }: Item): string => `${kind} ${digest}`;
+  const comparisons = matches.map(({ comparison }) => comparison);
+  const added = distinct(
+    comparisons.flatMap(({ added }) => added),
+    identity,
+  );
+  const removed = distinct(
+    comparisons.flatMap(({ removed }) => removed),
+    identity,
+  );
+  const changed = distinct(
+    comparisons.flatMap(({ changed }) => changed),
+    ({ before, after }) => identity(before) + after.digest,
+  );
+  const formerOf = findRenames(removed, added);
+  const renamed = new Set(formerOf.values());
+  return {
+    added: added.filter((item) => !formerOf.has(item)),
+    removed: removed.filter((item) => !renamed.has(item)),
+    changed: [
+      ...changed,
+      ...[...formerOf].map(([after, before]) => ({ before, after, changes: besidesName(before, after, volatile) })),
+    ],
+  };
+}
+
+function besidesName(before: Item, after: Item, volatile: readonly VolatileText[]): Change[] {
+  const field = namingField(after);
+  const value = field !== null && isObject(before.value) ? { ...before.value, [field]: after.name } : before.value;
+  return changesBetween(createItem(before.kind, value), after, volatile);
+}
+
+export function distinct<T>(entries: readonly T[], keyOf: (entry: T) => string): T[] {
+  return entries.length < 2 ? [...entries] : [...new Map(entries.map((entry) => [keyOf(entry), entry])).values()];
+}

@@ -1,0 +1,84 @@
+import { catalogDigest, type Era, unionOf } from '../../model/catalog.js';
+import type { ServerFacts } from '../../model/facts.js';
+import type { Observation, Subject } from '../../model/finding.js';
+import type { Json } from '../../model/json.js';
+import { unique } from '../../model/lists.js';
+import type { Authorization } from '../../model/reading.js';
+import type { ServerRecord } from '../../model/record.js';
+import { counted, truncate } from '../../model/text.js';
+import { isSame, listed, lockCommand, sidesOf } from './change.js';
+import { launchChanges } from './launch.js';
+import { observeDrift, subjectOf } from './observation.js';
+import { DRIFT_RULES } from './rules.js';
+
+const LAUNCH = { kind: 'launch', name: 'launch' } as const;
+
+export function wholeServer(server: string, before: Json, after: Json, pointer: string = ''): Subject {
+  return subjectOf(server, { kind: 'server', name: server }, { pointer, before, after });
+}
+
+function toolsIn(record: ServerRecord | null): string {
+  const items = unionOf(record?.catalogs.map((catalog) => catalog.items) ?? []);
+  return counted(unique(items.filter(({ kind }) => kind === 'tool').map(({ name }) => name)).length, 'tool');
+}
+
+export function observeServerAdded({ name, launch, current }: ServerFacts): Observation {
+  const catalogs = current?.catalogs ?? [];
+  return {
+    ...observeDrift(DRIFT_RULES.serverAdded, name, {
+      items: [wholeServer(name, null, launch)],
+      message: `server "${name}" is not in the lock`,
+      evidence: catalogs.length > 0 ? `It lists ${toolsIn(current)}.` : 'It was not started.',
+      detail: catalogs.map(({ items }) => catalogDigest(items)),
+    }),
+    remedy: `Review the server and add it to the lock: ${lockCommand(name)}`,
+  };
+}
+
+export function observeServerRemoved({ name, locked }: ServerFacts): Observation {
+  return {
+    ...observeDrift(DRIFT_RULES.serverRemoved, name, {
+      items: [wholeServer(name, locked?.launch ?? null, null)],
+      message: `server "${name}" is in the lock but no longer declared`,
+      evidence: `The lock holds ${toolsIn(locked)} of it.`,
+    }),
+    remedy: `Declare it again, or drop it from the lock: ${lockCommand(name)}`,
+  };
+}
+
+export function observeLaunch({ name, launch, locked }: ServerFacts): Observation[] {
+  const changes = launch && locked?.launch ? launchChanges(locked.launch, launch) : [];
+  if (changes.length === 0) return [];
+  const observation = observeDrift(DRIFT_RULES.launchChanged, name, {
+    items: changes.map((change) => subjectOf(name, LAUNCH, change)),
+    message: `launch of "${name}": ${listed(changes.map(({ words }) => words))}`,
+    evidence: changes.map(({ before, after }) => sidesOf(before, after)).join('\n'),
+  });
+  return [{ ...observation, remedy: `Restore the entry, or review and approve the new launch: ${lockCommand(name)}` }];
+}
+
+export function observeAuthorization(name: string, locked: ServerRecord, current: ServerRecord): Observation[] {
+  const [before, after] = [locked.authorization, current.authorization];
+  if (isSame(before, after)) return [];
+  const inWords = (authorization: Authorization | null): string => {
+    if (authorization === null) return 'no login';
+    return authorization.issuer === null ? 'a login' : `a login at ${truncate(authorization.issuer, 200)}`;
+  };
+  return [
+    observeDrift(DRIFT_RULES.authorizationChanged, name, {
+      items: [wholeServer(name, before, after, '/authorization')],
+      message: `server "${name}" now needs ${inWords(after)}; it needed ${inWords(before)}`,
+      evidence: sidesOf(before, after),
+    }),
+  ];
+}
+
+export function observeEra(name: string, era: Era, locked: ServerRecord, current: ServerRecord): Observation {
+  const protocolsOf = ({ catalogs }: ServerRecord): string[] => unique(catalogs.flatMap(({ protocols }) => protocols));
+  const [before, after] = [protocolsOf(locked), protocolsOf(current)];
+  return observeDrift(DRIFT_RULES.eraAdded, name, {
+    items: [wholeServer(name, before, after, '/protocols')],
+    message: `server "${name}" now speaks the ${era} protocol, in which it can serve another catalog`,
+    evidence: sidesOf(before.join(', '), after.join(', ')),
+  });
+}

@@ -1,0 +1,83 @@
+import { type Finding, isAtLeast } from '../../model/finding.js';
+import { groupBy } from '../../model/lists.js';
+import type { Report, ServerReport } from '../../model/report.js';
+import { counted, formatNumber } from '../../model/text.js';
+import { versionStep } from '../version.js';
+import { changeLines } from './change.js';
+import { namesOf, remedyLines } from './findings.js';
+import { describeLaunch } from './launch.js';
+import { nameOf, paragraphs, type Span, type TextOptions, type Tone, toned, wrap } from './style.js';
+
+const OUTCOMES: Record<NonNullable<ServerReport['outcome']>, [Tone, string]> = {
+  added: ['green', 'added to the lock'],
+  updated: ['green', 'updated in the lock'],
+  unchanged: ['dim', 'unchanged'],
+  removed: ['yellow', 'removed from the lock'],
+  kept: ['yellow', 'left as it was'],
+  refused: ['alarm', 'refused'],
+  pending: ['warning', 'awaits approval'],
+};
+
+/** The drift that is shown as a diff, by server. A gate leaves out the servers whose changes are all minor. */
+export function changesByServer(report: Report, { verbose }: TextOptions): Map<string, Finding[]> {
+  const drift = report.findings.filter(({ category, items }) => category === 'drift' && items.length > 0);
+  const showsAll = verbose || report.command === 'diff' || report.command === 'lock';
+  const matters = ({ blocking, severity, waiver }: Finding): boolean =>
+    blocking || (waiver === null && isAtLeast(severity, 'medium'));
+  const byServer = [...groupBy(drift, ({ items }) => items[0]?.server ?? '')];
+  return new Map(byServer.filter(([, findings]) => showsAll || findings.some(matters)));
+}
+
+/** A section for each server that changed, the gravest first, and a line for each other one that `lock` handled. */
+export function changeSections(report: Report, changes: Map<string, Finding[]>, options: TextOptions): string[] {
+  const servers = new Map(report.servers.map((server) => [server.name, server]));
+  const sections = [...changes].map(([name, findings]) => {
+    const server = servers.get(name);
+    const remedy = report.next.length === 0 ? findings.find(({ blocking }) => blocking)?.remedy : undefined;
+    const location = report.command === 'verify' ? findings[0]?.location : null;
+    return [
+      ...(server ? serverLine(server, options) : wrap([toned('bold', `server ${nameOf(name)}`)], options)),
+      ...(location ? wrap([`${location.file}:${location.line}`], options, toned('dim', '  --> ')) : []),
+      ...findings.flatMap((finding) => changeLines(finding, options)),
+      ...(server?.locked === null ? newServerLines(server, options) : []),
+      ...(remedy === undefined ? [] : remedyLines(remedy, options)),
+    ];
+  });
+  const others = report.servers
+    .filter(({ name, outcome }) => outcome !== null && !changes.has(name))
+    .flatMap((server) => [
+      ...serverLine(server, options),
+      ...(server.outcome === 'pending' && server.locked === null ? newServerLines(server, options) : []),
+    ]);
+  return paragraphs([...sections, others]);
+}
+
+function serverLine(server: ServerReport, options: TextOptions): string[] {
+  const { name, outcome, version, locked, tools } = server;
+  const facts = [
+    versionStep(locked?.version ?? null, version) ?? version,
+    ...(server.digest === null || server.status === 'removed'
+      ? []
+      : [counted(tools.length, 'tool'), tokenStep(server)]),
+  ].filter(Boolean);
+  const spans: Span[] = [toned('bold', `server ${nameOf(name)}`)];
+  if (outcome !== null) spans.push(' ', toned(...OUTCOMES[outcome]));
+  return wrap([...spans, facts.length > 0 ? `: ${facts.join(', ')}` : ''], options);
+}
+
+function tokenStep({ tokens: { wire }, locked }: ServerReport): string {
+  const before = locked?.tokens.wire ?? wire;
+  if (before === wire) return counted(wire, 'token');
+  const sign = wire > before ? '+' : '-';
+  const change = Math.abs(wire - before);
+  const share = before > 0 && change * 100 >= before ? `, ${sign}${formatNumber((100 * change) / before)}%` : '';
+  return `${formatNumber(before)} → ${counted(wire, 'token')} (${sign}${formatNumber(change)}${share})`;
+}
+
+function newServerLines({ launch, tools }: ServerReport, options: TextOptions): string[] {
+  const names = tools.map(({ name }) => nameOf(name));
+  return [
+    ...(launch === null ? [] : describeLaunch(launch)),
+    ...(names.length === 0 ? [] : [`tools:    ${namesOf(names, options, 40)}`]),
+  ].flatMap((text) => wrap([text], options, '    ', '              '));
+}

@@ -1,0 +1,76 @@
+import { type Finding, isAtLeast } from '../../model/finding.js';
+import type { Report } from '../../model/report.js';
+import { counted } from '../../model/text.js';
+import { changeSections, changesByServer } from './changes.js';
+import { briefFinding, fullFinding } from './findings.js';
+import { inventoryLines, unreadLines } from './servers.js';
+import { paragraphs, type TextOptions, wrap } from './style.js';
+import { cutLines, hiddenLines, nextLines, noteLines, verdictLines } from './summary.js';
+
+/** The report for a terminal or a log. */
+export function renderText(report: Report, options: TextOptions): string {
+  return `${paragraphs([...blocksOf(report, options), nextLines(report, options)]).join('\n')}\n`;
+}
+
+function blocksOf(report: Report, options: TextOptions): string[][] {
+  switch (report.command) {
+    case 'list':
+      return listView(report, options);
+    case 'report': {
+      const everything = { ...options, verbose: true };
+      return [inventoryLines(report, everything), ...auditView(report, everything)];
+    }
+    default:
+      return auditView(report, options);
+  }
+}
+
+function auditView(report: Report, options: TextOptions): string[][] {
+  const changes = changesByServer(report, options);
+  const inDiff = new Set([...changes.values()].flat());
+  const others = report.findings.filter((finding) => !inDiff.has(finding));
+  const { full, brief, hidden } = triage(report, others, options);
+  const noChange = report.command === 'diff' && changes.size === 0 && report.status === 'pass';
+  return [
+    changeSections(report, changes, options),
+    ...full.map((finding) => fullFinding(finding, options)),
+    [...brief.flatMap((finding) => briefFinding(finding, options)), ...cutLines(report, full, options)],
+    unreadLines(report, options),
+    [...(noChange ? ['No changes.'] : []), ...noteLines(report, options), ...verdictLines(report, hidden, options)],
+  ];
+}
+
+function listView(report: Report, options: TextOptions): string[][] {
+  const { full, brief, hidden } = triage(report, report.findings, options);
+  const declared = report.servers.filter(({ status }) => status !== 'removed');
+  const files = new Set(declared.flatMap(({ declaredIn }) => declaredIn.map(({ file }) => file)));
+  return [
+    inventoryLines(report, options),
+    ...full.map((finding) => fullFinding(finding, options)),
+    brief.flatMap((finding) => briefFinding(finding, options)),
+    [
+      ...noteLines(report, options),
+      ...hiddenLines(hidden, options),
+      ...wrap([`${counted(declared.length, 'server')} declared in ${counted(files.size, 'file')}`], options),
+    ],
+  ];
+}
+
+// A gate runs on every commit, so what does not block gets only so many lines there.
+const MAX_BRIEF = 6;
+
+function triage(
+  report: Report,
+  findings: Finding[],
+  { verbose }: TextOptions,
+): Record<'full' | 'brief' | 'hidden', Finding[]> {
+  const shown: Record<'full' | 'brief' | 'hidden', Finding[]> = { full: [], brief: [], hidden: [] };
+  for (const finding of findings) {
+    const { blocking, waiver, severity } = finding;
+    const hasRoom = report.command !== 'verify' || shown.brief.length < MAX_BRIEF;
+    if (verbose || blocking || (waiver === null && isAtLeast(severity, report.failOn))) shown.full.push(finding);
+    else if (hasRoom && (waiver !== null || isAtLeast(severity, 'medium'))) shown.brief.push(finding);
+    else shown.hidden.push(finding);
+  }
+  return shown;
+}

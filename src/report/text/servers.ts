@@ -1,0 +1,69 @@
+import { groupBy } from '../../model/lists.js';
+import type { Report, ServerReport } from '../../model/report.js';
+import { counted, truncate } from '../../model/text.js';
+import { evidenceLines, namesOf } from './findings.js';
+import { describeLaunch, launchTarget } from './launch.js';
+import { nameOf, paragraphs, type TextOptions, toned, wrap } from './style.js';
+
+const NOT_READ = new Map([
+  ['blocked', 'not started'],
+  ['skipped', 'skipped'],
+  ['disabled', 'disabled'],
+  ['ignored', 'ignored'],
+]);
+
+/** Each server that was not read, and why. Those with one reason share a line. */
+export function unreadLines({ servers }: Report, options: TextOptions): string[] {
+  const failures = servers
+    .filter(({ status }) => status === 'failed')
+    .flatMap(({ name, error }) => {
+      const [cause = 'no cause is known', ...tail] = error?.split('\n') ?? [];
+      return [
+        ...wrap([toned('alarm', 'failed'), ` server ${nameOf(name)}: ${cause}`], options),
+        ...evidenceLines(tail.join('\n'), { ...options, verbose: true }),
+      ];
+    });
+  const unread = servers.filter(({ status }) => NOT_READ.has(status));
+  const others = [...groupBy(unread, ({ status, reason }) => `${status} ${reason}`).values()].flatMap((group) => {
+    const { status = '', reason = null } = group[0] ?? {};
+    const names = group.map(({ name }) => nameOf(name)).join(', ');
+    const label = toned(status === 'blocked' ? 'warning' : 'yellow', NOT_READ.get(status) ?? '');
+    return wrap([label, ` server${group.length > 1 ? 's' : ''} ${names}${reason ? `: ${reason}` : ''}`], options);
+  });
+  return [...failures, ...others];
+}
+
+/** What is declared and where: two lines a server, or its whole launch if verbose. */
+export function inventoryLines({ servers }: Report, options: TextOptions): string[] {
+  const entries = servers.map((server) => entryLines(server, options));
+  return options.verbose ? paragraphs(entries) : entries.flat();
+}
+
+function entryLines(server: ServerReport, options: TextOptions): string[] {
+  const { name, status, reason, transport, launch, declaredIn, version, tools, locked } = server;
+  const places = declaredIn.map(({ host, file, line }) => `${file}:${line} (${host})`);
+  const facts = [
+    transport,
+    version,
+    tools.length > 0 && counted(tools.length, 'tool'),
+    locked && 'locked',
+    server.authorization && 'needs a login',
+  ].filter(Boolean);
+  const state = NOT_READ.has(status) || status === 'removed' ? ` ${status}${reason ? ` (${reason})` : ''}` : '';
+  const target = launch === null ? [] : [truncate(launchTarget(launch), 200)];
+  const details = options.verbose && launch !== null ? describeLaunch(launch) : target;
+  return [
+    ...wrap(
+      [
+        toned('bold', `server ${nameOf(name)}`),
+        toned('yellow', state),
+        facts.length > 0 ? `: ${facts.join(', ')}` : '',
+        toned('dim', places.length > 0 ? `  ${namesOf(places, options)}` : ''),
+      ],
+      options,
+      '',
+      '      ',
+    ),
+    ...details.flatMap((text) => wrap([text], options, '    ')),
+  ];
+}

@@ -1,0 +1,68 @@
+import type { Finding } from '../../model/finding.js';
+import { SEVERITIES } from '../../model/finding.js';
+import type { Report, ReportStatus } from '../../model/report.js';
+import { counted, formatNumber } from '../../model/text.js';
+import { sumTokens } from '../../model/tokens.js';
+import { LEG_PHRASES } from '../../model/trifecta.js';
+import { namesOf } from './findings.js';
+import { line, nameOf, type TextOptions, type Tone, toned, wrap } from './style.js';
+
+const VERDICTS: Record<ReportStatus, [Tone, string]> = {
+  pass: ['success', 'Passed'],
+  fail: ['alarm', 'Failed'],
+  incomplete: ['warning', 'Incomplete'],
+};
+
+/** The smallest cut of each trifecta whose finding is not among those shown in full. */
+export function cutLines({ agents }: Report, shownInFull: Finding[], options: TextOptions): string[] {
+  const told = new Set(shownInFull.filter(({ category }) => category === 'trifecta').map(({ agent }) => agent));
+  return agents.flatMap(({ name, trifecta }) => {
+    const [cut] = trifecta.cuts;
+    if (cut === undefined || told.has(name)) return [];
+    const tools = cut.tools.map((tool) => `${nameOf(tool.server)}/${nameOf(tool.name)}`);
+    const advice = `hide the ${counted(tools.length, 'tool')} that can ${LEG_PHRASES[cut.leg]}`;
+    const label = toned('yellow', 'smallest cut');
+    return wrap([label, ` of the trifecta in ${nameOf(name)}: ${advice} (${namesOf(tools, options)})`], options);
+  });
+}
+
+/** The verdict, with a count of what was checked and of the findings that were left out. */
+export function verdictLines(report: Report, hidden: Finding[], options: TextOptions): string[] {
+  const { servers, findings, status } = report;
+  const count = (wanted: string): number => servers.filter((server) => server.status === wanted).length;
+  const declared = servers.length - count('removed');
+  const [live, offline] = [count('checked'), count('offline')];
+  const blocking = findings.filter((finding) => finding.blocking).length;
+  const waived = findings.filter(({ waiver }) => waiver !== null).length;
+  const tools = servers.reduce((sum, server) => sum + server.tools.length, 0);
+  const fromLock = live === 0 ? ' from the lock' : ` (${formatNumber(offline)} from the lock)`;
+  const counts = [
+    blocking > 0 && `${counted(blocking, 'finding')} at or above ${report.failOn}`,
+    waived > 0 && `${formatNumber(waived)} waived`,
+    `${formatNumber(live + offline)} of ${counted(declared, 'server')} checked${offline > 0 ? fromLock : ''}`,
+    tools > 0 && counted(tools, 'tool'),
+    tools > 0 && counted(sumTokens(servers.map(({ tokens }) => tokens)).wire, 'token'),
+  ].filter(Boolean);
+  return [...hiddenLines(hidden, options), ...wrap([toned(...VERDICTS[status]), `: ${counts.join(', ')}`], options)];
+}
+
+export function hiddenLines(hidden: Finding[], options: TextOptions): string[] {
+  const counts = SEVERITIES.flatMap((severity) => {
+    const count = hidden.filter((finding) => finding.severity === severity).length;
+    return count > 0 ? [`${formatNumber(count)} ${severity}`] : [];
+  });
+  const text = `${counted(hidden.length, 'more finding')} (${counts.join(', ')}): see --verbose`;
+  return hidden.length > 0 ? wrap([toned('dim', text)], options) : [];
+}
+
+export function noteLines({ notes }: Report, options: TextOptions): string[] {
+  return notes.flatMap((note) => wrap([note], options, toned('bold', 'note: '), '      '));
+}
+
+/** Commands are never wrapped, so that they can be copied, and the last line of all is one. */
+export function nextLines({ next }: Report, options: TextOptions): string[] {
+  return next.flatMap(({ purpose, command }) => [
+    ...wrap([`${purpose.replace(/[.:]$/, '')}:`], options),
+    line(['  ', toned('cyan', command)], options),
+  ]);
+}
