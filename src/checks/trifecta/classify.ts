@@ -2,6 +2,7 @@ import { type Abilities, LEGS, type Leg, type LegClaim } from '../../model/abili
 import type { Item } from '../../model/catalog.js';
 import { matchesPattern } from '../../model/pattern.js';
 import type { ServerPolicy } from '../../model/policy.js';
+import { annotatedLeg } from './annotations.js';
 import { type Context, contextsOf } from './context.js';
 import { type Claim, claim, type Reason } from './legs/claim.js';
 import { EGRESS_REASONS } from './legs/egress.js';
@@ -10,7 +11,7 @@ import { PRIVATE_REASONS } from './legs/private.js';
 import { UNTRUSTED_REASONS } from './legs/untrusted.js';
 import { type Profile, profileOf } from './profile.js';
 
-/** Strongest first: the first that holds is the evidence. */
+/** In order: the first that holds is the evidence. */
 const REASONS: Record<Leg, Reason[]> = {
   private: PRIVATE_REASONS,
   untrusted: UNTRUSTED_REASONS,
@@ -21,21 +22,27 @@ const REASONS: Record<Leg, Reason[]> = {
 export function classifyTools(_server: string, items: Item[], corrections: ServerPolicy['legs']): Map<Item, Abilities> {
   const tools = items.filter(({ kind }) => kind === 'tool');
   const profiles = tools.map(profileOf);
-  const contexts = contextsOf(profiles, items);
+  const judged = contextsOf(profiles, items).map((context, index) => classify(profiles[index] as Profile, context));
+  const onServer = new Set(judged.flatMap(({ legs }) => legs.map(({ leg }) => leg)));
   return new Map(
     tools.map((item, index) => {
-      const own = corrections.filter(({ tool }) => matchesPattern(item.name, tool));
-      return [item, classify(profiles[index] as Profile, contexts[index] as Context, own)];
+      const abilities = judged[index] as Abilities;
+      const legs = LEGS.flatMap((leg): LegClaim[] => {
+        const correction = corrections.findLast((entry) => entry.leg === leg && matchesPattern(item.name, entry.tool));
+        if (correction)
+          return correction.present ? [{ leg, ...claim('high', `the policy says: ${correction.reason}`) }] : [];
+        const found = abilities.legs.filter((held) => held.leg === leg);
+        if (found.length > 0 || !abilities.dispatches || !onServer.has(leg)) return found;
+        return [{ leg, ...claim('low', 'calls unlisted tools of a server whose listed ones have this leg') }];
+      });
+      return [item, { ...abilities, legs }];
     }),
   );
 }
 
-function classify(tool: Profile, context: Context, corrections: ServerPolicy['legs']): Abilities {
+function classify(tool: Profile, context: Context): Abilities {
   const execution = codeExecution(tool, context);
   const legs = LEGS.flatMap((leg): LegClaim[] => {
-    const correction = corrections.findLast((entry) => entry.leg === leg);
-    if (correction)
-      return correction.present ? [{ leg, ...claim('high', `the policy says: ${correction.reason}`) }] : [];
     const found = execution === null ? firstReason(leg, tool, context) : claim('high', execution);
     return found === null ? [] : [{ leg, ...found }];
   });
@@ -47,5 +54,5 @@ function firstReason(leg: Leg, tool: Profile, context: Context): Claim | null {
     const found = reason(tool, context);
     if (found !== null) return found;
   }
-  return null;
+  return annotatedLeg(leg, tool, context);
 }

@@ -1,6 +1,6 @@
 import { type Item, stringField } from '../../model/catalog.js';
 import { isObject } from '../../model/json.js';
-import { type Term, termsIn, wordsOf } from './lexicon.js';
+import { lookUp, type Term, termsIn } from './lexicon.js';
 import type { Profile } from './profile.js';
 import { type Audience, DOMAINS, type Domain } from './vocabulary/domains.js';
 
@@ -12,6 +12,8 @@ export interface Context {
   domain: Domain | null;
   /** Whether the server has tools that change things, and so acts for an account. */
   keepsState: boolean;
+  /** A thing in this tool's name that other tools of the server create, change or delete. */
+  keptThing: string | undefined;
   isAbout(domain: Domain): boolean;
 }
 
@@ -19,12 +21,12 @@ type Weights = Map<Domain, number>;
 
 const AUDIENCES: Audience[] = ['own', 'published', 'reference'];
 /** How much a word says, by where it stands. */
-const PLACE = { name: 1, summary: 0.8, parameter: 0.5, details: 0.4, greeting: 0.3 };
+const PLACE = { name: 1, summary: 0.8, parameter: 0.5, details: 0.4, greeting: 0.15 };
 /** How much a tool's own words count beside the average of its server's. */
-const OWN_SHARE = 0.5;
-/** What can be created, changed and deleted is someone's own. */
-const STATE_BONUS = 0.35;
-const NOTICEABLE = 0.2;
+const OWN_SHARE = 0.4;
+/** What can be created, changed and deleted is someone's own. In full once a fifth of the tools do so. */
+const STATE_BONUS = 0.3;
+const NOTICEABLE = 0.25;
 const CLEAR = 0.45;
 const LONGEST_GREETING = 300;
 
@@ -32,42 +34,57 @@ const LONGEST_GREETING = 300;
 export function contextsOf(profiles: Profile[], items: Item[]): Context[] {
   const weights = profiles.map(weigh);
   const greeting = weighGreeting(items);
-  const server: Weights = new Map(greeting);
+  const domains = new Map(greeting);
   const audiences = { own: 0, published: 0, reference: 0 };
   for (const audience of AUDIENCES) audiences[audience] = strongest(greeting, audience).weight;
   for (const tool of weights) {
-    for (const [domain, weight] of tool) server.set(domain, (server.get(domain) ?? 0) + weight / weights.length);
+    for (const [domain, weight] of tool) domains.set(domain, (domains.get(domain) ?? 0) + weight / weights.length);
     for (const audience of AUDIENCES) audiences[audience] += strongest(tool, audience).weight / weights.length;
   }
-  const changing = profiles.filter(changesState).length;
-  const keepsState = changing > 0;
-  audiences.own += STATE_BONUS * Math.min(1, (changing * 5) / profiles.length);
+  const keepers = profiles.filter(keepsSomething);
+  audiences.own += STATE_BONUS * Math.min(1, (keepers.length * 5) / profiles.length);
+  const kept = keptThings(keepers, profiles);
 
-  return weights.map((tool) => {
-    const blended: Weights = new Map(server);
-    for (const [domain, weight] of tool) blended.set(domain, (server.get(domain) ?? 0) + OWN_SHARE * weight);
+  return weights.map((tool, index) => {
+    const blended = new Map(domains);
+    for (const [domain, weight] of tool) blended.set(domain, (domains.get(domain) ?? 0) + OWN_SHARE * weight);
     const score = (audience: Audience): number => audiences[audience] + OWN_SHARE * strongest(tool, audience).weight;
     const best = AUDIENCES.reduce((a, b) => (score(b) > score(a) ? b : a));
     const audience = score(best) >= NOTICEABLE ? best : null;
     return {
       audience,
       domain: audience && strongest(blended, audience).domain,
-      keepsState,
+      keepsState: keepers.length > 0,
+      keptThing: nounsOf(profiles[index] as Profile).find((noun) => kept.has(noun)),
       isAbout: (domain) => (blended.get(domain) ?? 0) >= CLEAR,
     };
   });
 }
 
-function changesState({ actions, parameters }: Profile): boolean {
-  const verb = actions.get('write') ?? actions.get('control');
-  return verb !== undefined && parameters.length > 0 && STATE_VERBS.has(verb);
+function keepsSomething({ actions, name, summary }: Profile): boolean {
+  return [...actions.values()].some((verb) => verb.isKeeping && (name.includes(verb) || summary[0] === verb));
 }
 
-const STATE_VERBS = new Set(
-  'create update delete remove edit insert upsert save store write append modify archive rename cancel crea aggiorna elimina modifica salva 创建 更新 删除 修改 保存 新增'.split(
-    ' ',
-  ),
-);
+/** A word that begins every name is the server's prefix, not a thing. */
+function keptThings(keepers: Profile[], profiles: Profile[]): Set<string> {
+  const kept = new Set(keepers.flatMap(nounsOf));
+  const [prefix] = profiles[0] ? nounsOf(profiles[0]) : [];
+  if (prefix !== undefined && profiles.every(({ nameWords }) => nameWords[0]?.startsWith(prefix))) kept.delete(prefix);
+  return kept;
+}
+
+function nounsOf({ nameWords }: Profile): string[] {
+  return nameWords
+    .filter((word) => word.length > 2 && mayBeKept(lookUp(word)))
+    .map((word) => word.replace(/ies$/, 'y').replace(/s$/, ''));
+}
+
+/** Placing a market order does not make the market one's own. */
+function mayBeKept(term: Term | undefined): boolean {
+  if (term === undefined) return true;
+  const isPublic = term.objects.includes('openText') || term.domains.some(({ domain }) => domain === 'facts');
+  return term.action === undefined && (!isPublic || term.objects.includes('holding'));
+}
 
 function weigh({ name, summary, details, parameters }: Profile): Weights {
   const weights: Weights = new Map();
@@ -78,24 +95,24 @@ function weigh({ name, summary, details, parameters }: Profile): Weights {
   return weights;
 }
 
+/** From the server's instructions and the name that it gives itself. */
 function weighGreeting(items: Item[]): Weights {
   const weights: Weights = new Map();
   for (const { kind, value } of items) {
     const text =
-      kind === 'server' && isObject(value) ? stringField(value.serverInfo, 'name') : kind === 'instructions' && value;
-    if (typeof text !== 'string') continue;
-    raise(
-      weights,
-      termsIn(wordsOf(text.slice(0, LONGEST_GREETING))).map(({ term }) => term),
-      PLACE.greeting,
-    );
+      kind === 'instructions' ? value : kind === 'server' && isObject(value) && stringField(value.serverInfo, 'name');
+    if (typeof text === 'string') raise(weights, termsIn(text.slice(0, LONGEST_GREETING)), PLACE.greeting);
   }
   return weights;
 }
 
 function raise(weights: Weights, terms: Term[], place: number): void {
   for (const { domains } of terms) {
-    for (const { domain, weight } of domains) weights.set(domain, Math.max(weights.get(domain) ?? 0, weight * place));
+    for (const { domain, weight } of domains) {
+      // Away from the headline, a word that only leans is noise.
+      if (weight < 1 && place <= PLACE.details) continue;
+      weights.set(domain, Math.max(weights.get(domain) ?? 0, weight * place));
+    }
   }
 }
 
@@ -109,7 +126,7 @@ function strongest(weights: Weights, audience: Audience): { domain: Domain | nul
   return best;
 }
 
-/** Completes a piece of evidence, as in "reads (list) on a server for a database". */
+/** Completes a piece of evidence, as in "returns data on a server for a database". */
 export function onServer({ domain }: Context): string {
-  return `on a server for ${domain === null ? 'data that it also changes' : DOMAINS[domain].title}`;
+  return `on a server for ${domain === null ? 'things that it also changes' : DOMAINS[domain].title}`;
 }

@@ -1,12 +1,52 @@
-import type { AgentFacts, Facts } from '../../model/facts.js';
-import type { Observation } from '../../model/finding.js';
+import type { AgentFacts, Facts, ServerFacts, ToolFacts } from '../../model/facts.js';
+import type { Observation, Subject } from '../../model/finding.js';
 import type { Trifecta } from '../../model/trifecta.js';
+import { contradictionsOf } from './annotations.js';
 import { observeTrifecta } from './finding.js';
+import { TRIFECTA_RULES } from './rules.js';
 
 export { assessTrifecta } from './assess.js';
 
 export function checkTrifecta(facts: Facts, assessed: Map<AgentFacts, Trifecta>): Observation[] {
-  return [...assessed]
-    .filter(([, { complete }]) => complete)
-    .map(([agent, trifecta]) => observeTrifecta(facts, agent, trifecta));
+  const members = facts.agents.flatMap((agent) => agent.members);
+  const exposed = new Map(members.flatMap(({ server, exposed }) => exposed.map((tool) => [tool, server] as const)));
+  return [
+    ...[...assessed].flatMap(([agent, trifecta]) => (trifecta.complete ? observeTrifecta(facts, agent, trifecta) : [])),
+    ...[...exposed].flatMap(([tool, server]) => [
+      ...observeDispatcher(server, tool),
+      ...observeAnnotations(server, tool),
+    ]),
+  ];
+}
+
+function observeDispatcher(server: ServerFacts, tool: ToolFacts): Observation[] {
+  if (!tool.dispatches) return [];
+  return [
+    {
+      rule: TRIFECTA_RULES.blindSpot,
+      confidence: 'medium',
+      items: [subjectOf(server, tool)],
+      content: null,
+      message: `Tool ${tool.item.name} is a blind spot: it calls tools that the catalog does not list`,
+      evidence:
+        'It takes the name of a tool and its arguments. What it can reach is neither pinned, scanned nor classified.',
+      remedy: `Hide it, or state its legs under servers.${server.name}.legs in the policy.`,
+    },
+  ];
+}
+
+function observeAnnotations(server: ServerFacts, tool: ToolFacts): Observation[] {
+  return contradictionsOf(tool).map(({ hint, evidence }) => ({
+    rule: TRIFECTA_RULES.annotation,
+    confidence: 'medium',
+    items: [{ ...subjectOf(server, tool), pointer: `/annotations/${hint}` }],
+    content: hint,
+    message: `Tool ${tool.item.name} says that it ${hint === 'readOnlyHint' ? 'only reads' : 'reaches nothing outside'}, but its definition says otherwise`,
+    evidence: `${hint} is ${hint === 'readOnlyHint'}; against that: ${evidence}.`,
+    remedy: "Do not approve this tool on the strength of its annotations, and tell the server's authors.",
+  }));
+}
+
+function subjectOf(server: ServerFacts, { item }: ToolFacts): Subject {
+  return { server: server.name, kind: 'tool', name: item.name };
 }

@@ -1,4 +1,4 @@
-import { ACTIONS, type Action, NOUN_LIKE_ACTIONS } from './vocabulary/actions.js';
+import { ACTIONS, type Action, KEEPING_VERBS, NOUN_LIKE_ACTIONS } from './vocabulary/actions.js';
 import { DOMAINS, type Domain } from './vocabulary/domains.js';
 import { OBJECTS, type ObjectKind, PARAMETERS, type ParameterKind } from './vocabulary/objects.js';
 
@@ -7,6 +7,7 @@ export interface Term {
   text: string;
   action?: Action;
   nounLikeAction?: Action;
+  isKeeping?: boolean;
   objects: ObjectKind[];
   parameters: ParameterKind[];
   /** A telling word weighs 1, a leaning one half. */
@@ -38,7 +39,7 @@ export function wordsOf(text: string): string[] {
 }
 
 /** The terms in these words, in order, each with the index of its first word. */
-export function termsIn(words: string[]): Found[] {
+export function locateTerms(words: string[]): Found[] {
   const { terms, phraseStarts } = loadLexicon();
   const found: Found[] = [];
   for (let at = 0; at < words.length; at++) {
@@ -54,6 +55,10 @@ export function termsIn(words: string[]): Found[] {
     if (pair !== undefined) at++;
   }
   return found;
+}
+
+export function termsIn(text: string): Term[] {
+  return locateTerms(wordsOf(text)).map(({ term }) => term);
 }
 
 export interface Found {
@@ -109,6 +114,7 @@ function buildLexicon(): Lexicon {
   for (const [action, list] of entriesOf(NOUN_LIKE_ACTIONS)) {
     for (const term of termsOf(list)) term.nounLikeAction = action;
   }
+  for (const term of termsOf(KEEPING_VERBS)) term.isKeeping = true;
   for (const [kind, list] of entriesOf(OBJECTS)) for (const term of termsOf(list)) term.objects.push(kind);
   for (const [kind, list] of entriesOf(PARAMETERS)) for (const term of termsOf(list)) term.parameters.push(kind);
   for (const [domain, { telling, leaning }] of entriesOf(DOMAINS)) {

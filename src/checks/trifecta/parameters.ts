@@ -1,6 +1,6 @@
 import { stringField } from '../../model/catalog.js';
 import { isObject, type Json, type JsonObject, valueAt } from '../../model/json.js';
-import { lookUp, type Term, termsIn, wordsOf } from './lexicon.js';
+import { locateTerms, lookUp, type Term, wordsOf } from './lexicon.js';
 import type { ParameterKind } from './vocabulary/objects.js';
 
 export interface Parameter {
@@ -18,8 +18,11 @@ export interface Parameter {
 
 const DEEPEST = 3;
 const COMBINATORS = ['anyOf', 'oneOf', 'allOf'];
+const SCALARS = ['boolean', 'number', 'integer'];
+const IDENTIFIERS = ['id', 'ids', 'key', 'slug', 'token', 'name', 'query', 'filter', 'pattern'];
+/** "The repository URL", "a file path or URL". */
 const TAKES_ADDRESS =
-  /^(?:(?:an?|the|full|public|remote|target|http|https)\s+)*(?:url|uri)s?\b|\b(?:or|a|an)\s+(?:remote |public |https? )?url\b/i;
+  /^(?:(?!(?:from|in|of|for|by|to|with)\b)[\w-]+ ){0,3}urls?\b(?! (?:path|pattern|slug|prefix)|-)|\bor (?:an? )?(?:\w+ )?url\b/i;
 const LONGEST_TEXT = 200;
 
 /** The parameters of a tool, nested ones included, shallowest first. */
@@ -62,25 +65,25 @@ function shapesOf(schema: Json | undefined, root: JsonObject, entered: Set<Json>
 
 function describe(name: string, prefix: string, shapes: JsonObject[]): Parameter {
   const words = wordsOf(name);
-  const kinds = [
-    ...(lookUp(words.slice(-2).join(' '))?.parameters ?? []),
-    ...(lookUp(words.at(-1) ?? '')?.parameters ?? []),
-  ];
+  const last = words.at(-1) ?? '';
+  const kinds = [...((lookUp(words.slice(-2).join(' ')) ?? lookUp(last))?.parameters ?? [])];
   const description = stringField(shapes[0], 'description')?.slice(0, LONGEST_TEXT) ?? '';
-  const listed = shapes.find((shape) => Array.isArray(shape.enum))?.enum as Json[] | undefined;
-  const type = shapes[0]?.type;
-  const isFreeText = listed === undefined && type !== 'boolean' && type !== 'number' && type !== 'integer';
-  const saysAddress =
-    shapes.some(({ format }) => format === 'uri' || format === 'url') || TAKES_ADDRESS.test(description);
-  if (saysAddress && words.at(-1) !== 'id') kinds.push('address');
+  const choices = shapes.find((shape) => Array.isArray(shape.enum))?.enum as Json[] | undefined;
+  const isScalar = SCALARS.includes(shapes[0]?.type as string);
+  // A switch such as `isUrl` turns another parameter into an address.
+  const isAddressSwitch = words[0] === 'is' && kinds.includes('address');
+  const hasAddressFormat = shapes.some(({ format }) => format === 'uri' || format === 'url');
+  if (hasAddressFormat || (TAKES_ADDRESS.test(description) && !IDENTIFIERS.includes(last))) {
+    kinds.push('address');
+  }
   return {
     path: prefix + name,
     isTopLevel: prefix === '',
     words,
-    terms: termsIn(words).map(({ term }) => term),
+    terms: locateTerms(words).map(({ term }) => term),
     kinds,
-    isFreeText,
-    choices: listed?.filter((choice) => typeof choice === 'string') ?? [],
+    isFreeText: isAddressSwitch || (choices === undefined && !isScalar),
+    choices: choices?.filter((choice) => typeof choice === 'string') ?? [],
     description,
   };
 }

@@ -1,21 +1,23 @@
 import { type Item, stringField } from '../../model/catalog.js';
 import { isObject, type JsonObject } from '../../model/json.js';
-import { type Found, type Term, termsIn, wordsOf } from './lexicon.js';
+import { type Found, locateTerms, type Term, termsIn, wordsOf } from './lexicon.js';
 import { type Parameter, parametersOf } from './parameters.js';
 import type { Action } from './vocabulary/actions.js';
 import type { ObjectKind, ParameterKind } from './vocabulary/objects.js';
 
 /** A tool's definition, reduced to the vocabulary. */
 export interface Profile {
+  nameWords: string[];
   name: Term[];
   /** The first sentence of the description, which says what the tool does. */
   summary: Term[];
   /** The sentences after it, which as often speak of other tools. */
   details: Term[];
   parameters: Parameter[];
+  hasSchema: boolean;
   annotations: JsonObject;
-  /** Each thing that it does, with the word that says so. Empty where no verb is known. */
-  actions: Map<Action, string>;
+  /** Each thing that it does, with the verb that says so. Empty where no verb is known. */
+  actions: Map<Action, Term>;
 }
 
 const LONGEST_NAME = 200;
@@ -24,49 +26,67 @@ const LONGEST_DESCRIPTION = 600;
 const END_OF_SENTENCE = /[.!?](?:\s|$)|[。！\n]|\bArgs:/;
 /** A verb further into a sentence seldom says what the tool does. */
 const LEADING_WORDS = 3;
+const CONJUNCTIONS = ['and', 'or', 'e', 'o'];
 
 export function profileOf({ name, value }: Item): Profile {
   const tool = isObject(value) ? value : {};
-  const text = (stringField(tool, 'description') || stringField(tool, 'title') || '')
-    .trimStart()
-    .slice(0, LONGEST_DESCRIPTION);
+  const description = stringField(tool, 'description') || stringField(tool, 'title') || '';
+  const text = description.trimStart().slice(0, LONGEST_DESCRIPTION);
   const end = text.slice(0, LONGEST_SUMMARY).search(END_OF_SENTENCE);
   const split = end < 0 ? LONGEST_SUMMARY : end;
-  const inName = termsIn(wordsOf(name.slice(0, LONGEST_NAME)));
-  const inSummary = termsIn(wordsOf(text.slice(0, split)));
+  const nameWords = wordsOf(name.slice(0, LONGEST_NAME));
+  const inName = locateTerms(nameWords);
+  const inSummary = locateTerms(wordsOf(text.slice(0, split)));
   const parameters = parametersOf(tool.inputSchema);
+  const verbs = verbsOf(nameWords, inName, inSummary);
   return {
+    nameWords,
     name: inName.map(({ term }) => term),
     summary: inSummary.map(({ term }) => term),
-    details: termsIn(wordsOf(text.slice(split))).map(({ term }) => term),
+    details: termsIn(text.slice(split)),
     parameters,
+    hasSchema: isObject(tool.inputSchema) && isObject(tool.inputSchema.properties),
     annotations: isObject(tool.annotations) ? tool.annotations : {},
-    actions: actionsOf(inName, inSummary, parameters),
+    actions: actionsOf(verbs, parameters),
   };
 }
 
-function actionsOf(name: Found[], summary: Found[], parameters: Parameter[]): Map<Action, string> {
-  const actions = new Map<Action, string>();
-  const add = (term: Term | undefined): void => {
-    const action = term?.action ?? term?.nounLikeAction;
-    if (term && action && !actions.has(action)) actions.set(action, term.text);
-  };
+function verbsOf(nameWords: string[], name: Found[], summary: Found[]): Term[] {
+  const plain = name.filter(({ term }) => term.action);
+  if (plain.length > 1 && nameWords.some((word) => CONJUNCTIONS.includes(word))) return plain.map(({ term }) => term);
+  // In `crawl_stop` and `search_index_create`, the earlier verb is a noun; in `get_last_update`, the later one is.
+  const trailing = plain.find(
+    ({ at }) => at === nameWords.length - 1 && plain[0]?.term.text !== 'get' && plain[0]?.at !== 0,
+  );
   const main =
-    name.find(({ term }) => term.action) ??
+    trailing ??
+    plain[0] ??
     summary.find(({ term, at }) => at === 0 && term.nounLikeAction && term.nounLikeAction !== 'run') ??
     summary.find(({ term, at }) => at < LEADING_WORDS && term.action) ??
     name.find(({ term }) => term.nounLikeAction) ??
     summary.find(({ term, at }) => at < LEADING_WORDS && term.nounLikeAction) ??
     summary.find(({ term }) => term.action);
-  add(main?.term);
-  // `post_message` is sent, whatever verb its description starts with, and `run_script` is run.
-  const [first] = name;
-  if (first?.at === 0 && first.term.nounLikeAction === 'run' && !name.some(({ term }) => term.action)) add(first.term);
-  for (const { kinds, choices, isTopLevel } of parameters) {
-    if (!isTopLevel || !kinds.includes('operation') || actions.has('read')) continue;
-    for (const choice of choices) add(termsIn(wordsOf(choice.slice(0, LONGEST_NAME)))[0]?.term);
+  // `run` is a verb at the start of a name or before code, and a noun in `cancel_run`.
+  const leadingRun = name.find(
+    ({ term, at }, index) =>
+      term.nounLikeAction === 'run' && (at === 0 || name[index + 1]?.term.objects.includes('code')),
+  );
+  return [main, leadingRun].flatMap((found) => found?.term ?? []);
+}
+
+function actionsOf(verbs: Term[], parameters: Parameter[]): Map<Action, Term> {
+  const operations = parameters
+    .filter(({ kinds, isTopLevel }) => isTopLevel && kinds.includes('operation'))
+    .flatMap(({ choices }) => choices.flatMap((choice) => termsIn(choice.slice(0, LONGEST_NAME))[0] ?? []));
+  // The modes of a tool that plainly reads or writes are ways of doing so.
+  const isPlain = verbs.some(({ action }) => action === 'read' || action === 'write');
+  const actions = new Map<Action, Term>();
+  for (const verb of isPlain ? verbs : [...verbs, ...operations]) {
+    const action = verb.action ?? verb.nounLikeAction;
+    if (action !== undefined && !actions.has(action)) actions.set(action, verb);
   }
-  if (actions.has('manage') && actions.size === 1) actions.set('read', 'manage').set('write', 'manage');
+  const manage = actions.get('manage');
+  if (manage !== undefined && operations.length === 0) actions.set('read', manage).set('write', manage);
   return actions;
 }
 
@@ -80,7 +100,13 @@ export function headline({ name, summary }: Profile, kind: ObjectKind): string |
   return mention(name, kind) ?? mention(summary, kind);
 }
 
-/** The first parameter of this kind that takes text of the model's choice. */
+/** As `mention`, among the values that its parameters list. */
+export function choice({ parameters }: Profile, kind: ObjectKind): string | undefined {
+  const choices = parameters.filter(({ isTopLevel }) => isTopLevel).flatMap((parameter) => parameter.choices);
+  return mention(termsIn(choices.join(' ').slice(0, LONGEST_DESCRIPTION)), kind);
+}
+
+/** The shallowest parameter of this kind that takes text of the model's choice. */
 export function textParameter({ parameters }: Profile, kind: ParameterKind): Parameter | undefined {
   return parameters.find(({ kinds, isFreeText }) => isFreeText && kinds.includes(kind));
 }

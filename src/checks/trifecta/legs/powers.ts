@@ -1,86 +1,109 @@
 import type { Context } from '../context.js';
+import { termsIn } from '../lexicon.js';
 import type { Parameter } from '../parameters.js';
 import { headline, mention, type Profile, textParameter } from '../profile.js';
-import type { Domain } from '../vocabulary/domains.js';
+import type { ParameterKind } from '../vocabulary/objects.js';
 
-/** On these, a URL that is read names one of the service's own things, such as an issue or a video. */
-const SINGLE_SERVICES: Domain[] = ['tracker', 'social', 'codeHost'];
-
-/** Whether it returns data. A tool named by a noun alone, such as `balance`, usually does. */
+/** Whether it returns data. A tool named by a noun alone, such as `balance`, does unless it is handed text. */
 export function reads(tool: Profile): boolean {
-  const { actions } = tool;
+  const { actions, name, summary } = tool;
   if (actions.has('read') || actions.has('examine')) return true;
   if (actions.size === 0) return textParameter(tool, 'prose') === undefined;
-  return (
-    actions.has('run') &&
-    (headline(tool, 'query') !== undefined || tool.summary.concat(tool.name).some(({ action }) => action === 'read'))
-  );
+  if (!actions.has('run')) return false;
+  return headline(tool, 'query') !== undefined || [...name, ...summary].some(({ action }) => action === 'read');
+}
+
+export function writes({ actions }: Profile): boolean {
+  return actions.has('write') || actions.has('send');
 }
 
 /** Evidence that it runs code or commands of the model's choice. */
 export function codeExecution(tool: Profile, context: Context): string | null {
-  const { actions, parameters } = tool;
-  const program = parameters.find(
-    ({ kinds, isFreeText, isTopLevel }) => isTopLevel && isFreeText && kinds.includes('program'),
-  );
-  const code = headline(tool, 'code');
-  const runs =
-    actions.has('run') ||
-    (code !== undefined && tool.summary[0]?.action === 'run') ||
-    (code !== undefined && tool.summary[0]?.text === 'run');
-  const isQuery = context.isAbout('database') && code !== 'shell' && headline(tool, 'query') !== undefined;
-  if (isQuery) return null;
-  const namesCode = mention(tool.name, 'code') !== undefined;
-  if (
-    program &&
-    (runs ||
-      (code !== undefined &&
-        !actions.has('read') &&
-        !actions.has('compute') &&
-        !actions.has('examine') &&
-        (namesCode || actions.has('control'))))
-  ) {
-    return `runs what it is given in "${program.path}"`;
-  }
-  if (!runs) return null;
-  const source = parameters.find(
-    ({ kinds, isFreeText, isTopLevel }) => isTopLevel && isFreeText && kinds.includes('source'),
-  );
-  if (source && (code !== undefined || source.words.at(-1) === 'code'))
+  const { actions, summary } = tool;
+  const named = mention(tool.name, 'code');
+  const code = named ?? mention(summary, 'code');
+  if (headline(tool, 'query') !== undefined && (context.isAbout('database') || code === undefined)) return null;
+  const onlyLooks = actions.has('read') || actions.has('examine') || actions.has('compute');
+  const isInterpreter = actions.size === 0 && mention(tool.name.slice(-1), 'interpreter') !== undefined;
+  const saysRun =
+    code !== undefined &&
+    !actions.has('examine') &&
+    actions.get('read')?.text !== 'check' &&
+    (summary[0]?.action ?? summary[0]?.nounLikeAction) === 'run';
+  const runs = actions.has('run') || isInterpreter || saysRun;
+
+  const program = topLevelText(tool, 'program');
+  if (program && (runs || (code !== undefined && !onlyLooks))) return `runs what it is given in "${program.path}"`;
+  const source = topLevelText(tool, 'source');
+  if (source?.words.at(-1) === 'expression' && named === undefined && !context.isAbout('browser')) return null;
+  if (source && runs && (code !== undefined || source.words.at(-1) === 'code')) {
     return `runs what it is given in "${source.path}"`;
-  const takesText = parameters.length === 0 || parameters.some(({ isFreeText }) => isFreeText);
-  return namesCode && takesText ? `runs code ("${mention(tool.name, 'code')}")` : null;
+  }
+  if (!tool.hasSchema) return runs && code !== undefined ? `runs what it is given ("${code}")` : null;
+  const takesText = tool.parameters.some(({ isFreeText }) => isFreeText);
+  return named !== undefined && (actions.has('run') || isInterpreter) && takesText
+    ? `runs what it is given ("${named}")`
+    : null;
 }
 
 /** Whether it takes a database statement that may write as well as read. */
 export function runsAnyStatement(tool: Profile, context: Context): boolean {
-  if (!context.isAbout('database') || !tool.parameters.some(({ terms }) => mention(terms, 'query'))) return false;
-  const words = [...tool.name, ...tool.summary, ...tool.details];
-  return (
-    reads(tool) &&
-    mention(words, 'readOnly') === undefined &&
-    (headline(tool, 'unrestricted') !== undefined ||
-      (headline(tool, 'query') !== undefined && tool.annotations.destructiveHint === true))
-  );
+  if (!context.isAbout('database') || !reads(tool) || headline(tool, 'query') === undefined) return false;
+  if (tool.hasSchema && topLevelText(tool, 'statement') === undefined) return false;
+  if ((headline(tool, 'readOnly') ?? mention(tool.details, 'readOnly')) !== undefined) return false;
+  const executesSql = tool.actions.has('run') && tool.nameWords.includes('sql');
+  return executesSql || headline(tool, 'unrestricted') !== undefined || tool.annotations.destructiveHint === true;
 }
 
-/** The parameter through which the model chooses a host to contact. */
-export function chosenAddress(tool: Profile, context: Context): Parameter | undefined {
-  const address = textParameter(tool, 'address');
-  if (address === undefined) return undefined;
-  const isOwnThing =
-    SINGLE_SERVICES.some((domain) => context.isAbout(domain)) && !context.isAbout('web') && !context.isAbout('browser');
-  const isDelivery = address.words.some((word) => word === 'webhook' || word === 'callback');
-  return isOwnThing && !isDelivery ? undefined : address;
+export interface Address {
+  /** As evidence names it. */
+  label: string;
+  /** Whether it is what the tool works on, as against a setting deep in its input. */
+  isSubject: boolean;
+  /** Whether something is delivered there, as to a webhook, and nothing comes back. */
+  isOneWay: boolean;
+}
+
+const ONE_WAY = ['webhook', 'callback', 'connection', 'redirect', 'proxy'];
+
+/** Where the model chooses a host for the tool to contact. */
+export function chosenAddress(tool: Profile, context: Context): Address | null {
+  const staysOnPlatform = (parameter?: Parameter): boolean =>
+    context.domain !== 'web' &&
+    !context.isAbout('browser') &&
+    (context.isAbout('tracker') ||
+      headline(tool, 'platform') !== undefined ||
+      mention(termsIn(`${parameter?.path} ${parameter?.description}`), 'platform') !== undefined);
+  if (!tool.hasSchema) {
+    const takesOne = headline(tool, 'address') !== undefined && !staysOnPlatform() && context.audience !== 'reference';
+    return takesOne && context.audience !== 'own'
+      ? { label: 'a URL that it is given', isSubject: true, isOneWay: false }
+      : null;
+  }
+  for (const parameter of tool.parameters) {
+    if (!parameter.isFreeText || !parameter.kinds.includes('address')) continue;
+    const isOneWay = parameter.words.some((word) => ONE_WAY.includes(word));
+    // Among a user's own things, a URI is an identifier.
+    const isIdentifier = parameter.words.at(-1) === 'uri' && context.audience === 'own';
+    if (!isOneWay && (isIdentifier || staysOnPlatform(parameter))) continue;
+    return { label: `the address in "${parameter.path}"`, isSubject: parameter.isTopLevel, isOneWay };
+  }
+  return null;
 }
 
 /** Whether it calls whichever tool it is told to. */
 export function dispatches(tool: Profile): boolean {
-  const takesInput = tool.parameters.some(({ kinds, isTopLevel }) => isTopLevel && kinds.includes('toolInput'));
-  const calls = tool.actions.has('run') || tool.actions.get('control') === 'use' || tool.actions.size === 0;
-  if (!takesInput || !calls) return false;
-  return (
-    textParameter(tool, 'toolName') !== undefined ||
-    (mention(tool.name, 'tool') !== undefined && tool.parameters.some(({ path }) => path === 'name'))
-  );
+  const { actions, parameters } = tool;
+  const calls = actions.has('run') || tool.nameWords.includes('use');
+  const namesTool = mention(tool.name, 'tool') !== undefined;
+  if (!tool.hasSchema) return calls && namesTool && tool.nameWords.length === 2;
+  const takesInput = parameters.some(({ kinds, isTopLevel }) => isTopLevel && kinds.includes('toolInput'));
+  const takesName =
+    topLevelText(tool, 'toolName') ?? (namesTool ? parameters.find(({ path }) => path === 'name') : undefined);
+  return (calls || actions.size === 0) && takesInput && takesName !== undefined;
+}
+
+export function topLevelText(tool: Profile, kind: ParameterKind): Parameter | undefined {
+  const parameter = textParameter(tool, kind);
+  return parameter?.isTopLevel ? parameter : undefined;
 }

@@ -1,48 +1,30 @@
 import { type Context, onServer } from '../context.js';
-import { headline, mention, type Profile, textParameter } from '../profile.js';
+import { choice, headline, mention, type Profile } from '../profile.js';
+import type { ObjectKind } from '../vocabulary/objects.js';
 import { type Claim, claim, type Reason } from './claim.js';
 import { chosenAddress, reads, runsAnyStatement } from './powers.js';
 
+const TEXTS: ObjectKind[] = ['correspondence', 'writing', 'openText', 'event', 'contribution'];
+
 export const UNTRUSTED_REASONS: Reason[] = [
-  correspondence,
   fetchedAddress,
-  openText,
   ownWarning,
   pageContent,
-  sharedThing,
-  publishedText,
+  ...[correspondence, openText, sharedThing, publishedText, openSearch, serviceLog].map(
+    (reason): Reason =>
+      (tool, context) =>
+        reads(tool) && !returnsOnlyFigures(tool) ? reason(tool, context) : null,
+  ),
   storedRows,
-  openSearch,
 ];
-
-function correspondence(tool: Profile, context: Context): Claim | null {
-  if (!reads(tool) || isOnlyFigures(tool) || context.audience === 'reference') return null;
-  const isShared = context.isAbout('messaging') || context.isAbout('tracker') || context.isAbout('codeHost');
-  const named = mention(tool.name, 'correspondence');
-  const word = named ?? (isShared ? mention(tool.summary, 'correspondence') : undefined);
-  if (word === undefined) return null;
-  return claim(named && isShared ? 'high' : 'medium', `returns what other people write ("${word}")`);
-}
 
 function fetchedAddress(tool: Profile, context: Context): Claim | null {
   const address = chosenAddress(tool, context);
-  const returnsIt =
-    reads(tool) ||
-    tool.actions.has('run') ||
-    (context.isAbout('web') && !tool.actions.has('write') && !tool.actions.has('control'));
-  if (address === undefined || !address.isTopLevel || !returnsIt || address.words.includes('connection')) return null;
-  return claim('high', `returns content from the address in "${address.path}"`);
-}
-
-function openText(tool: Profile, context: Context): Claim | null {
-  if (!reads(tool) || isOnlyFigures(tool)) return null;
-  const word =
-    context.audience === 'own'
-      ? mention(tool.name, 'openText')
-      : (mention(tool.name, 'openText') ??
-        mention(tool.name, 'writing') ??
-        (context.audience === 'reference' ? undefined : mention(tool.summary, 'openText')));
-  return word === undefined ? null : claim('high', `returns text that anyone can publish ("${word}")`);
+  if (address === null || address.isOneWay) return null;
+  const { actions } = tool;
+  const passesOn =
+    actions.has('run') || (context.isAbout('web') && actions.has('compute')) || tool.nameWords.includes('http');
+  return reads(tool) || passesOn ? claim('high', `returns content from ${address.label}`) : null;
 }
 
 function ownWarning(tool: Profile): Claim | null {
@@ -51,47 +33,71 @@ function ownWarning(tool: Profile): Claim | null {
 }
 
 function pageContent(tool: Profile, context: Context): Claim | null {
-  if (!context.isAbout('browser') || !(reads(tool) || mention(tool.name, 'pageOutput'))) return null;
-  if (tool.actions.has('control') || (mention(tool.name, 'pageInput') && !textParameter(tool, 'address'))) return null;
-  return claim('high', 'returns what a web page holds');
+  if (!context.isAbout('browser')) return null;
+  const opensPage = mention(tool.name, 'pageOutput') !== undefined && chosenAddress(tool, context) !== null;
+  return reads(tool) || opensPage ? claim('high', 'returns what a web page holds') : null;
+}
+
+function correspondence(tool: Profile, context: Context): Claim | null {
+  if (context.audience === 'reference' && !context.keepsState) return null;
+  const isShared = context.isAbout('messaging') || context.isAbout('tracker') || context.isAbout('codeHost');
+  const named = mention(tool.name, 'correspondence');
+  const isVague = isShared && mention(tool.name, 'aboutItself') === undefined;
+  const word =
+    named ?? (isVague ? (mention(tool.summary, 'correspondence') ?? choice(tool, 'correspondence')) : undefined);
+  if (word === undefined) return null;
+  return claim(named && isShared ? 'high' : 'medium', `returns what other people write ("${word}")`);
+}
+
+function openText(tool: Profile, { audience }: Context): Claim | null {
+  const named = mention(tool.name, 'openText') ?? (audience === 'own' ? undefined : mention(tool.name, 'writing'));
+  if (named !== undefined) return claim('high', `returns text that anyone can publish ("${named}")`);
+  const searches = tool.actions.get('read')?.text === 'search';
+  const described =
+    audience === 'published' || audience === null || searches ? mention(tool.summary, 'openText') : undefined;
+  const word = described ?? (searches ? choice(tool, 'openText') : undefined);
+  return word === undefined ? null : claim('medium', `returns text that anyone can publish ("${word}")`);
 }
 
 function sharedThing(tool: Profile, context: Context): Claim | null {
-  if (!reads(tool) || isOnlyFigures(tool)) return null;
   const contribution = context.isAbout('codeHost') ? mention(tool.name, 'contribution') : undefined;
   if (contribution) return claim('medium', `returns what contributors write in a repository ("${contribution}")`);
   const event = mention(tool.name, 'event');
-  if (event && context.isAbout('calendar'))
-    return claim('medium', `returns what anyone can add by an invitation ("${event}")`);
-  if (event && context.isAbout('tracker'))
-    return claim('medium', `returns reports that outsiders can cause ("${event}")`);
-  return null;
+  if (event === undefined) return null;
+  if (context.isAbout('calendar')) return claim('medium', `returns what anyone can add by an invitation ("${event}")`);
+  return context.isAbout('tracker') ? claim('medium', `returns reports that outsiders can cause ("${event}")`) : null;
 }
 
 function publishedText(tool: Profile, context: Context): Claim | null {
-  if (context.audience !== 'published' || context.domain === 'browser' || !reads(tool) || isOnlyFigures(tool))
-    return null;
-  return claim('medium', `returns data ${onServer(context)}`);
+  if (context.audience !== 'published' || context.domain === 'browser') return null;
+  const aboutItself = mention(tool.name, 'aboutItself') !== undefined && tool.parameters.length === 0 && tool.hasSchema;
+  return aboutItself ? null : claim('medium', `returns data ${onServer(context)}`);
 }
 
-function storedRows(tool: Profile, context: Context): Claim | null {
-  return runsAnyStatement(tool, context)
-    ? claim('low', 'reads any table, and rows such as support tickets come from outsiders')
-    : null;
-}
-
-/** A search of something that the catalog does not show to be the user's own or a curated source. */
+/** A search of something that the catalog shows neither to be the user's own nor to be curated. */
 function openSearch(tool: Profile, context: Context): Claim | null {
-  if (context.audience !== null || !tool.name.some(({ text }) => text === 'search' || text === 'research')) return null;
+  if (context.audience !== null || tool.actions.get('read')?.text !== 'search') return null;
   return claim('low', "searches a source that is not shown to be the user's own");
 }
 
-/** By the last thing that its name speaks of: `list_email_labels` returns labels, not mail. */
-function isOnlyFigures({ name }: Profile): boolean {
-  const head = name.findLast(({ objects }) =>
-    objects.some((kind) =>
-      ['figures', 'correspondence', 'writing', 'openText', 'event', 'contribution'].includes(kind),
-    ),
+function serviceLog(tool: Profile, { domain }: Context): Claim | null {
+  if ((domain !== 'operations' && domain !== 'database') || mention(tool.name.slice(-1), 'log') === undefined)
+    return null;
+  return claim('low', 'returns logs, which quote what visitors send');
+}
+
+function storedRows(tool: Profile, context: Context): Claim | null {
+  if (!runsAnyStatement(tool, context)) return null;
+  return claim('low', 'reads any table, and rows such as support tickets come from outsiders');
+}
+
+/** By the last thing that its name speaks of: `list_email_labels` returns labels, and `get_email_by_id` mail. */
+function returnsOnlyFigures({ name, nameWords, summary }: Profile): boolean {
+  if (mention(name, 'tally') !== undefined) return true;
+  const head = name.findLast(
+    ({ objects }) => objects.includes('figures') || objects.some((kind) => TEXTS.includes(kind)),
   );
-  return head !== undefined && head.objects.includes('figures') && !name.some(({ text }) => text === 'by');
+  if (!head?.objects.includes('figures') || nameWords.includes('by')) return false;
+  // The status of a job often comes with its results.
+  return !(head.text === 'status' && mention(summary, 'outcome') !== undefined);
 }
