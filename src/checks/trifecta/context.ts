@@ -19,11 +19,12 @@ export interface Context {
 
 type Weights = Map<Domain, number>;
 
-const AUDIENCES: Audience[] = ['own', 'published', 'reference'];
+/** The first wins a tie. */
+const AUDIENCES: Audience[] = ['published', 'reference', 'own'];
 /** How much a word says, by where it stands. */
 const PLACE = { name: 1, summary: 0.8, parameter: 0.5, details: 0.4, greeting: 0.15 };
-/** How much a tool's own words count beside the average of its server's. */
-const OWN_SHARE = 0.4;
+/** How much a tool's own words count beside the average of its server's. Squared, so that only telling ones overturn it. */
+const OWN_SHARE = 0.5;
 /** What can be created, changed and deleted is someone's own. In full once a fifth of the tools do so. */
 const STATE_BONUS = 0.3;
 const NOTICEABLE = 0.25;
@@ -32,7 +33,8 @@ const LONGEST_GREETING = 300;
 
 /** The context of each tool, from the whole catalog and nothing else. */
 export function contextsOf(profiles: Profile[], items: Item[]): Context[] {
-  const weights = profiles.map(weigh);
+  const keepers = profiles.filter(keepsSomething);
+  const weights = profiles.map((profile) => weigh(profile, keepers.length > 0));
   const greeting = weighGreeting(items);
   const domains = new Map(greeting);
   const audiences = { own: 0, published: 0, reference: 0 };
@@ -41,14 +43,14 @@ export function contextsOf(profiles: Profile[], items: Item[]): Context[] {
     for (const [domain, weight] of tool) domains.set(domain, (domains.get(domain) ?? 0) + weight / weights.length);
     for (const audience of AUDIENCES) audiences[audience] += strongest(tool, audience).weight / weights.length;
   }
-  const keepers = profiles.filter(keepsSomething);
   audiences.own += STATE_BONUS * Math.min(1, (keepers.length * 5) / profiles.length);
   const kept = keptThings(keepers, profiles);
 
   return weights.map((tool, index) => {
     const blended = new Map(domains);
     for (const [domain, weight] of tool) blended.set(domain, (domains.get(domain) ?? 0) + OWN_SHARE * weight);
-    const score = (audience: Audience): number => audiences[audience] + OWN_SHARE * strongest(tool, audience).weight;
+    const score = (audience: Audience): number =>
+      audiences[audience] + OWN_SHARE * strongest(tool, audience).weight ** 2;
     const best = AUDIENCES.reduce((a, b) => (score(b) > score(a) ? b : a));
     const audience = score(best) >= NOTICEABLE ? best : null;
     return {
@@ -83,14 +85,18 @@ function nounsOf({ nameWords }: Profile): string[] {
 function mayBeKept(term: Term | undefined): boolean {
   if (term === undefined) return true;
   const isPublic = term.objects.includes('openText') || term.domains.some(({ domain }) => domain === 'facts');
-  return term.action === undefined && (!isPublic || term.objects.includes('holding'));
+  return (
+    term.action === undefined && (!isPublic || term.objects.includes('holding') || term.objects.includes('aboutItself'))
+  );
 }
 
-function weigh({ name, summary, details, parameters }: Profile): Weights {
+function weigh({ name, summary, details, parameters, hasSchema }: Profile, keepsState: boolean): Weights {
   const weights: Weights = new Map();
-  raise(weights, name, PLACE.name);
   raise(weights, summary, PLACE.summary);
   raise(weights, details, PLACE.details);
+  // A file that the model can neither name nor change came with the server.
+  if (hasSchema && !keepsState && !parameters.some(({ kinds }) => kinds.includes('localPath'))) weights.delete('files');
+  raise(weights, name, PLACE.name);
   for (const { terms, isTopLevel } of parameters) if (isTopLevel) raise(weights, terms, PLACE.parameter);
   return weights;
 }

@@ -83,12 +83,19 @@ export function chosenAddress(tool: Profile, context: Context): Address | null {
   for (const parameter of tool.parameters) {
     if (!parameter.isFreeText || !parameter.kinds.includes('address')) continue;
     const isOneWay = parameter.words.some((word) => ONE_WAY.includes(word));
-    // Among a user's own things, a URI is an identifier.
-    const isIdentifier = parameter.words.at(-1) === 'uri' && context.audience === 'own';
+    const isIdentifier = context.audience === 'own' && namesOwnThing(parameter, tool);
     if (!isOneWay && (isIdentifier || staysOnPlatform(parameter))) continue;
     return { label: `the address in "${parameter.path}"`, isSubject: parameter.isTopLevel, isOneWay };
   }
   return null;
+}
+
+/** Among a user's own things, `resource_uri` identifies one, and so does the `pipeline_url` of a tool that reads. */
+function namesOwnThing({ words, terms }: Parameter, tool: Profile): boolean {
+  const isKept = terms.some(({ domains }) =>
+    domains.some(({ domain }) => domain === 'operations' || domain === 'business'),
+  );
+  return words.at(-1) === 'uri' || (isKept && reads(tool));
 }
 
 /** Whether it calls whichever tool it is told to. */

@@ -53,7 +53,7 @@ function accountData(tool: Profile, context: Context): Claim | null {
 }
 
 function browserSession(tool: Profile, context: Context): Claim | null {
-  if (!context.isAbout('browser') || textParameter(tool, 'address') || !tool.actions.has('read')) return null;
+  if (context.domain !== 'browser' || textParameter(tool, 'address') || !tool.actions.has('read')) return null;
   return claim('medium', 'reads from a browser, which may be signed in or show an internal site');
 }
 

@@ -33,7 +33,7 @@ function ownWarning(tool: Profile): Claim | null {
 }
 
 function pageContent(tool: Profile, context: Context): Claim | null {
-  if (!context.isAbout('browser')) return null;
+  if (!context.isAbout('browser') || context.audience === 'reference') return null;
   const opensPage = mention(tool.name, 'pageOutput') !== undefined && chosenAddress(tool, context) !== null;
   return reads(tool) || opensPage ? claim('high', 'returns what a web page holds') : null;
 }

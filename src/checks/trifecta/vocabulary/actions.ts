@@ -26,7 +26,7 @@ export const ACTIONS = {
     wait sleep play speak hover scroll drag emulate follow unfollow unsubscribe rebase switch launch connect refresh
     truncate shutdown reboot undo redo mute unpin checkout ping sync quit exit leave join port_forward click
     fill swipe tap navigate reopen rebuild reindex reorder demote promote ban kick block_user unblock subscribe vacuum
-    dismiss acknowledge detach rotate suspend unregister highlight give
+    dismiss acknowledge detach rotate suspend reload unregister highlight give
     elimina cancella rimuovi rimuove annulla chiudi chiude ferma arresta archivia disattiva attiva
     删除 移除 取消 关闭 停止 清除 清空 暂停 重启 重置 登录 退出 启用 禁用 播放 连接 切换`,
   send: `send publish broadcast invite deploy retweet notify dial sending

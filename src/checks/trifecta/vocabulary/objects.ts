@@ -1,16 +1,16 @@
 /** What a tool acts on, and words that qualify it. */
 export const OBJECTS = {
   /** Private wherever it is found. */
-  personal: `env environment_variable secret credential password private_key clipboard inbox mailbox contact_list
+  personal: `my mine mio miei mia mie env environment_variable secret credential password private_key clipboard inbox mailbox contact_list
     address_book browser_history browsing_history cookie local_storage keychain webcam payment_method invoice customer
     employee patient payroll my_profile account_balance open_order order_history bookmark watchlist draft direct_message
     dm memory note todo reminder local_file running_process system_info network_interface phone_number saved screen screenshot
     credenziali segreti rubrica fattura fatture clienti stipendio appunti
     密码 密钥 环境变量 剪贴板 通讯录 收件箱 余额 订单 持仓 笔记 收藏`,
   /** Says that the data belongs to whoever signed in. */
-  owned: `my mine your_account your_wallet your_workspace your_organization your_project your_team your_library
+  owned: `your_account your_wallet your_workspace your_organization your_project your_team your_library
     your_profile own_account authenticated current_user logged_in signed_in user_account connected_wallet personal
-    confidential whoami mio miei mia mie tuoi riservati personali 我的 个人 当前用户 私有 私人 内部`,
+    confidential whoami tuoi riservati personali 我的 个人 当前用户 私有 私人 内部`,
   /** Private where the server acts for an account, public on a server that only looks things up. */
   holding: `balance order position portfolio wallet account playlist notification subscription history usage favorite
     saldo movimenti 账户 历史记录`,
@@ -22,11 +22,11 @@ export const OBJECTS = {
     conversazioni allegato allegati risposte
     邮件 郵件 消息 评论 工单 留言 私信 聊天 短信 反馈 收件箱 对话 附件 评价`,
   /** Open to anyone's writing, whatever the server is for. */
-  openText: `web webpage web_page website internet news headline rss tweet reddit youtube wikipedia arxiv pubmed forum blog
+  openText: `web webpage web_page website internet news headline rss tweet reddit youtube wikipedia arxiv pubmed npm pypi nuget forum blog
     google_search hacker_news danmaku research scrape crawl subtitle social_media websearch trending_topic
     sito siti notizie 网页 网站 互联网 联网 新闻 资讯 帖子 热搜 热榜 論壇 论坛 新聞 網頁`,
   /** Open to anyone's writing, unless the server keeps the user's own. */
-  writing: `article post story paper review comment feed transcript announcement job_posting readme
+  writing: `wiki article post story paper review comment feed transcript announcement job_posting readme
     articolo articoli annunci 文章 论文 评论 公告 快讯`,
   /** What contributors write in a hosted repository. */
   contribution: `file content code commit diff repository repo readme release gist wiki blob tree patch note snippet
@@ -58,7 +58,7 @@ export const OBJECTS = {
   unrestricted: `raw_sql arbitrary any_sql custom_sql insert update dml ddl read_write qualsiasi 任意 增删改`,
   readOnly: 'read_only readonly select_query select_statement only_select select_only sola_lettura 只读',
   /** Shown or played on the user's own machine. */
-  onDevice: `desktop macos toast sound banner key keystroke keyboard mouse osc midi serial control_character system_notification
+  onDevice: `desktop macos adb toast sound banner key keystroke keyboard mouse osc midi serial control_character system_notification
     llm chat_completion ai_model language_model 桌面 按键`,
   /** Made so that others can see it. */
   outward: `comment reply tweet post issue pull_request pr merge_request review discussion gist invitation invite webhook
@@ -106,7 +106,7 @@ export const PARAMETERS = {
   email: 'email email_address',
   statement: 'sql sql_query statement query cypher',
   prose: `body text content message comment description title summary subject caption markdown html note rich_text file
-    status data testo corpo messaggio oggetto contenuto 内容 正文 标题`,
+    status data thought testo corpo messaggio oggetto contenuto 内容 正文 标题`,
   localPath: `path filepath file_path filename file_name file dir directory folder dirpath cwd percorso cartella 路径`,
   program: 'command cmd script command_line shell_command comando 命令',
   source: 'code source_code code_file function expression input snippet codice 代码',
