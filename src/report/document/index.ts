@@ -1,0 +1,41 @@
+import type { Report } from '../../model/report.js';
+import { catalogsSection } from './catalogs.js';
+import { changesSection, findingsSection, openFindingsSection, waiversSection } from './findings.js';
+import { gapsSection, limitsSection } from './limits.js';
+import type { Section } from './model.js';
+import { serversSection, serverTableSection } from './servers.js';
+import { firstStepsSection, nextSection } from './summary.js';
+import { tokensSection } from './tokens.js';
+import { trifectaSection } from './trifecta.js';
+
+/** The whole review document. */
+export function reviewSections(report: Report): Section[] {
+  return withContent([
+    firstStepsSection(report),
+    changesSection(report),
+    findingsSection(report),
+    trifectaSection(report),
+    serversSection(report),
+    tokensSection(report),
+    waiversSection(report),
+    limitsSection(report),
+    catalogsSection(report),
+  ]);
+}
+
+/** What a command's own output needs, in order of importance: a comment may have to drop the end. */
+export function commentSections(report: Report): Section[] {
+  const lead = [gapsSection(report), nextSection(report)];
+  if (report.command === 'list') return withContent([...lead, openFindingsSection(report), serversSection(report)]);
+  if (report.command === 'tokens') return withContent([...lead, tokensSection(report), openFindingsSection(report)]);
+  const rest = [serverTableSection(report), waiversSection(report)];
+  if (report.command === 'trifecta') {
+    return withContent([...lead, trifectaSection(report), openFindingsSection(report), ...rest]);
+  }
+  const complete = report.agents.filter((agent) => agent.trifecta.complete);
+  return withContent([...lead, openFindingsSection(report), ...rest, trifectaSection({ ...report, agents: complete })]);
+}
+
+function withContent(sections: Section[]): Section[] {
+  return sections.filter((section) => section.blocks.length > 0);
+}

@@ -1,0 +1,110 @@
+import type { Severity } from '../../model/finding.js';
+
+// What the review document says, apart from how it is written down. HTML and Markdown both render this, so they
+// cannot disagree, and each escapes in one place. Every string here is raw and may be a stranger's.
+
+export type Tone = Severity | 'good';
+
+export type Inline =
+  | string
+  | { type: 'code' | 'strong' | 'quiet' | 'mark' | 'added' | 'removed'; text: string }
+  | { type: 'badge'; text: string; tone: Tone }
+  | { type: 'link'; text: string; target: string };
+
+export type Text = Inline[];
+
+export interface Column {
+  title: string;
+  numeric?: boolean;
+}
+
+/** Stacked bars on one scale. */
+export interface Chart {
+  type: 'chart';
+  title: string;
+  series: string[];
+  bars: { label: string; values: number[]; total: number }[];
+}
+
+/** The legs of a trifecta, in the order in which a leak uses them. */
+export interface Diagram {
+  type: 'diagram';
+  stages: {
+    title: string;
+    /** `cut`: held today, and the cheapest to take away. */
+    state: 'held' | 'cut' | 'absent';
+    example: Text;
+    holders: Text;
+  }[];
+}
+
+export type Block =
+  | { type: 'paragraph' | 'heading' | 'quote' | 'footnote'; text: Text }
+  | { type: 'list' | 'steps'; items: Text[] }
+  | { type: 'facts'; rows: [label: string, value: Text][] }
+  | { type: 'table'; columns: Column[]; rows: Text[][] }
+  | { type: 'code'; text: string }
+  | { type: 'card'; id: string; tone: Tone; title: Text; blocks: Block[] }
+  /** Closed until the reader opens it. */
+  | { type: 'fold'; title: Text; blocks: Block[] }
+  | Chart
+  | Diagram;
+
+export interface Section {
+  id: string;
+  title: string;
+  blocks: Block[];
+}
+
+export interface Verdict {
+  tone: Tone;
+  label: string;
+  reason: string;
+}
+
+export function code(text: string): Inline {
+  return { type: 'code', text };
+}
+
+export function strong(text: string): Inline {
+  return { type: 'strong', text };
+}
+
+export function quiet(text: string): Inline {
+  return { type: 'quiet', text };
+}
+
+export function badge(text: string, tone: Tone): Inline {
+  return { type: 'badge', text, tone };
+}
+
+export function paragraph(...text: Text): Block {
+  return { type: 'paragraph', text };
+}
+
+export function heading(...text: Text): Block {
+  return { type: 'heading', text };
+}
+
+/** One of our sentences, in which backticks mark names and commands. */
+export function sentence(text: string): Text {
+  return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 === 1 ? code(part) : part));
+}
+
+export function joined(parts: Text[], separator: string = ', ', limit: number = Infinity): Text {
+  const shown = parts.slice(0, limit).flatMap((part, index) => (index === 0 ? part : [separator, ...part]));
+  return parts.length > limit ? [...shown, ` and ${parts.length - limit} more`] : shown;
+}
+
+export function names(list: string[], limit: number = Infinity): Text {
+  return joined(
+    list.map((name) => [code(name)]),
+    ', ',
+    limit,
+  );
+}
+
+/** Leaves out the rows that have nothing to say. */
+export function facts(rows: [label: string, value: Text | null][]): Block {
+  return { type: 'facts', rows: rows.filter((row): row is [string, Text] => (row[1]?.length ?? 0) > 0) };
+}

@@ -1,0 +1,84 @@
+import type { Enforcement } from '../../model/code.js';
+import type { ServerStatus } from '../../model/facts.js';
+import { canonicalJson } from '../../model/json.js';
+import type { Launch } from '../../model/launch.js';
+import type { Report, ServerReport } from '../../model/report.js';
+import { formatNumber } from '../../model/text.js';
+import { launchTarget } from '../text/launch.js';
+import { step, tokenStep } from './findings.js';
+import { type Block, badge, code, facts, joined, names, quiet, type Section, type Text, type Tone } from './model.js';
+
+const STATUS_TONES: Partial<Record<ServerStatus, Tone>> = { failed: 'high', blocked: 'high' };
+
+const ENFORCEMENT: Record<Enforcement, string> = {
+  floating: 'floating: the host may run other code than was audited',
+  pinned: 'pinned: the launch names the audited version',
+  guarded: 'guarded: the lock is enforced while the host runs',
+};
+
+export function serverTableSection({ servers }: Report): Section {
+  const columns = [
+    { title: 'Server' },
+    { title: 'Status' },
+    { title: 'Version' },
+    { title: 'Tools', numeric: true },
+    { title: 'Tokens', numeric: true },
+  ];
+  const rows = servers.map(({ name, status, outcome, version, tools, tokens, locked }) => [
+    [code(name)],
+    [outcome ?? status],
+    [step(locked?.version ?? version ?? '', version ?? '')],
+    [formatNumber(tools.length)],
+    [tokenStep(locked?.tokens.wire ?? tokens.wire, tokens.wire)],
+  ]);
+  return { id: 'servers', title: 'Servers', blocks: rows.length > 0 ? [{ type: 'table', columns, rows }] : [] };
+}
+
+export function serversSection({ servers }: Report): Section {
+  return { id: 'servers', title: 'Servers', blocks: servers.map(serverCard) };
+}
+
+function serverCard(server: ServerReport, index: number): Block {
+  const { launch, tools, tokens } = server;
+  const places = server.declaredIn.map(({ host, file, line }) => [code(`${file}:${line}`), quiet(` ${host}`)]);
+  const protocols = server.protocols.length > 0 ? [quiet(` · protocol ${server.protocols.join(', ')}`)] : [];
+  const details = facts([
+    ['Declared in', joined(places)],
+    ...(launch ? launchRows(launch) : []),
+    ['Version', server.version === null ? null : [code(server.version)]],
+    ['Transport', server.transport && [server.transport, ...protocols]],
+    ['Authorization', authorizationOf(server)],
+    ['Code', server.enforcement && [ENFORCEMENT[server.enforcement]]],
+    ['Variants', server.variants.length > 1 ? names(server.variants) : null],
+    ['Tools', tools.length > 0 ? [formatNumber(tools.length), quiet(` · ${formatNumber(tokens.wire)} tokens`)] : null],
+    ['Digest', server.digest === null ? null : [code(server.digest)]],
+  ]);
+  const tone = STATUS_TONES[server.status] ?? 'info';
+  const title = [code(server.name), ' ', badge(server.status === 'offline' ? 'from the lock' : server.status, tone)];
+  return { type: 'card', id: `server-${index}`, tone, title, blocks: [details] };
+}
+
+/** Variables and headers by name only: the document is passed around more widely than the config. */
+function launchRows(launch: Launch): [string, Text | null][] {
+  const envFiles = launch.envFiles ?? [];
+  const variables = [launch.env, ...envFiles.map((file) => file.variables)].flatMap((env) => Object.keys(env ?? {}));
+  const optional = (text: string | undefined): Text | null => (text === undefined ? null : [code(text)]);
+  return [
+    ['Launch', [code(launchTarget(launch))]],
+    ['Folder', optional(launch.cwd)],
+    ['Variables', names([...new Set(variables)])],
+    ['Env files', names(envFiles.map((file) => file.path))],
+    ['Headers', names(Object.keys(launch.headers ?? {}))],
+    ['Header command', optional(launch.headersHelper)],
+    ['Options', optional(launch.options && canonicalJson(launch.options))],
+  ];
+}
+
+function authorizationOf({ authorization, launch, digest }: ServerReport): Text | null {
+  if (authorization)
+    return authorization.issuer === null ? ['required'] : ['OAuth, issued by ', code(authorization.issuer)];
+  if (launch === null) return null;
+  if (launch.transport === 'stdio') return ['none: a local process'];
+  if (launch.headers || launch.headersHelper) return ['the configured headers'];
+  return [digest === null ? 'not known' : 'none was asked for'];
+}

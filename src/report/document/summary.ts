@@ -1,0 +1,121 @@
+import { type Finding, isAtLeast, SEVERITIES } from '../../model/finding.js';
+import { groupBy } from '../../model/lists.js';
+import type { Report } from '../../model/report.js';
+import { counted, formatNumber, truncate } from '../../model/text.js';
+import { sumTokens } from '../../model/tokens.js';
+import { findingAnchor } from './findings.js';
+import { unreadServers } from './limits.js';
+import {
+  type Block,
+  badge,
+  code,
+  joined,
+  names,
+  paragraph,
+  quiet,
+  type Section,
+  sentence,
+  type Text,
+  type Verdict,
+} from './model.js';
+
+const MAX_STEPS = 5;
+const MAX_SENTENCE = 400;
+
+export function verdictOf(report: Report): Verdict {
+  const open = report.findings.filter((finding) => finding.waiver === null);
+  const blocking = open.filter((finding) => finding.blocking).length;
+  const unread = unreadServers(report).length;
+  const gap = unread > 0 ? ` ${counted(unread, 'server')} could not be checked.` : '';
+  if (blocking > 0 || report.status === 'fail') {
+    const count = counted(blocking, 'finding needs', 'findings need');
+    return { tone: 'critical', label: 'Fail', reason: `${count} a decision.${gap}` };
+  }
+  if (report.status === 'incomplete') {
+    return { tone: 'medium', label: 'Incomplete', reason: `Not everything was checked, so this is no pass.${gap}` };
+  }
+  const serious = open.filter((finding) => isAtLeast(finding.severity, report.failOn)).length;
+  const reason =
+    serious > 0
+      ? `Nothing blocks this run, but ${counted(serious, 'finding is', 'findings are')} rated ${report.failOn} or above.`
+      : `No open finding is rated ${report.failOn} or above.`;
+  return { tone: 'good', label: 'Pass', reason: reason + gap };
+}
+
+/** The few numbers that size up the run. */
+export function keyFigures({ servers, agents, findings }: Report): { value: string; label: string }[] {
+  const tools = servers.reduce((sum, server) => sum + server.tools.length, 0);
+  const open = findings.filter((finding) => finding.waiver === null).length;
+  const figure = (count: number, one: string, many: string = `${one}s`): { value: string; label: string } => ({
+    value: formatNumber(count),
+    label: count === 1 ? one : many,
+  });
+  return [
+    figure(servers.length, 'server'),
+    figure(tools, 'tool'),
+    figure(sumTokens(servers.map((server) => server.tokens)).wire, 'token'),
+    figure(open, 'open finding'),
+    figure(agents.filter((agent) => agent.trifecta.complete).length, 'agent with a trifecta', 'agents with a trifecta'),
+  ];
+}
+
+export function severityCounts({ findings }: Report): Text {
+  const open = groupBy(
+    findings.filter((finding) => finding.waiver === null),
+    (finding) => finding.severity,
+  );
+  const present = SEVERITIES.filter((severity) => open.has(severity));
+  return joined(
+    present.map((severity) => [badge(`${formatNumber(open.get(severity)?.length ?? 0)} ${severity}`, severity)]),
+    ' ',
+  );
+}
+
+export function aboutRun({ command, toolVersion, failOn, base }: Report): Text {
+  const against = base === null ? [] : [' · compared with ', code(base)];
+  return [code(`mcp-audit ${command}`), ` · version ${toolVersion} · threshold ${failOn}`, ...against];
+}
+
+export function firstStepsSection(report: Report): Section {
+  const pressing = report.findings.filter(
+    (finding) => finding.waiver === null && (finding.blocking || isAtLeast(finding.severity, 'medium')),
+  );
+  const byRule = [...groupBy(pressing, (finding) => finding.rule).values()];
+  const steps = (blocking: boolean): Text[] =>
+    byRule.filter((group) => group.some((finding) => finding.blocking) === blocking).map(stepFor);
+  const items = [...steps(true), ...unreadStep(report), ...steps(false)].slice(0, MAX_STEPS);
+  const nothing = report.status === 'pass' ? ['Nothing needs action.'] : report.notes.flatMap(sentence);
+  const blocks: Block[] = [items.length > 0 ? { type: 'steps', items } : paragraph(...nothing)];
+  return { id: 'first', title: 'Do first', blocks: [...blocks, ...nextSection(report).blocks] };
+}
+
+function stepFor([first, ...alike]: Finding[]): Text {
+  if (first === undefined) return [];
+  const server = first.agent === null ? first.items[0]?.server : undefined;
+  return [
+    badge(first.severity, first.severity),
+    ' ',
+    ...(server === undefined ? [] : [code(truncate(server, MAX_SENTENCE)), ' ']),
+    ...sentence(truncate(first.message, MAX_SENTENCE)),
+    ...(alike.length > 0 ? [quiet(` (and ${formatNumber(alike.length)} more like it)`)] : []),
+    '\n',
+    ...sentence(truncate(first.remedy.split('\n')[0] ?? '', MAX_SENTENCE)),
+    ' ',
+    { type: 'link', text: `See finding ${first.id}`, target: findingAnchor(first) },
+  ];
+}
+
+function unreadStep(report: Report): Text[] {
+  const unread = unreadServers(report).map((server) => server.name);
+  if (unread.length === 0) return [];
+  const why: Text = [' could not be checked. ', { type: 'link', text: 'See what was not checked', target: 'limits' }];
+  return [[badge('unchecked', 'medium'), ' ', ...names(unread, MAX_STEPS), ...why]];
+}
+
+export function nextSection({ next }: Report): Section {
+  const blocks = next.flatMap(({ purpose, command }): Block[] => [
+    paragraph(...sentence(purpose.replace(/^./, (letter) => letter.toUpperCase()).replace(/[.:]?$/, ':'))),
+    { type: 'code', text: command },
+  ]);
+  return { id: 'next', title: 'Next', blocks };
+}

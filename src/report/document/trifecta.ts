@@ -1,0 +1,111 @@
+import type { Leg } from '../../model/abilities.js';
+import { groupBy } from '../../model/lists.js';
+import type { AgentReport, Report } from '../../model/report.js';
+import { counted, formatNumber, truncate } from '../../model/text.js';
+import type { Cut, ToolRef, Trifecta } from '../../model/trifecta.js';
+import { LEG_PHRASES } from '../../model/trifecta.js';
+import {
+  type Block,
+  badge,
+  code,
+  type Diagram,
+  heading,
+  joined,
+  names,
+  paragraph,
+  quiet,
+  type Section,
+  strong,
+  type Text,
+} from './model.js';
+
+const LEAK_ORDER: Leg[] = ['untrusted', 'private', 'egress'];
+const TITLES: Record<Leg, string> = { untrusted: 'Untrusted content', private: 'Private data', egress: 'A way out' };
+const MAX_HOLDERS = 6;
+const MAX_TOOLS = 60;
+
+const INTRODUCTION =
+  "A model that can take in outsiders' text, read private data and send data out can be talked into a leak. Taking away any one of the three closes it.";
+
+export function trifectaSection({ agents }: Report): Section {
+  const blocks = agents.length > 0 ? [paragraph(quiet(INTRODUCTION)), ...agents.flatMap(agentBlocks)] : [];
+  return { id: 'trifecta', title: 'Lethal trifecta', blocks };
+}
+
+function agentBlocks({ name, trifecta }: AgentReport): Block[] {
+  const { complete, selfSufficient, builtIn } = trifecta;
+  const [smallest, ...others] = trifecta.cuts;
+  const blocks: Block[] = [
+    heading(code(name), ' ', complete ? badge('complete', 'medium') : badge('not complete', 'good')),
+    { type: 'diagram', stages: LEAK_ORDER.map((leg) => stage(leg, trifecta)) },
+  ];
+  if (selfSufficient.length > 0) {
+    blocks.push(paragraph('All three within one server: ', ...names(selfSufficient, MAX_HOLDERS), '.'));
+  }
+  if (smallest) blocks.push(...cutBlocks('Smallest cut:', smallest));
+  if (others.length > 0) {
+    blocks.push({ type: 'fold', title: ['Other cuts'], blocks: others.flatMap((cut) => cutBlocks('Cut:', cut)) });
+  }
+  if (builtIn.tools.length > 0) {
+    const effect = builtIn.complete ? 'With them, all three are present.' : 'They do not complete it.';
+    const tools = names(builtIn.tools.map((tool) => tool.name));
+    blocks.push(
+      paragraph(`The host's own tools are ${builtIn.counted ? '' : 'not '}counted: `, ...tools, `. ${effect}`),
+    );
+  }
+  return blocks;
+}
+
+function stage(leg: Leg, { legs, path, cuts }: Trifecta): Diagram['stages'][number] {
+  const tools = legs[leg];
+  const step = path.find((candidate) => candidate.leg === leg);
+  const holders = [...groupBy(tools, (tool) => tool.server)].map(([server, held]) => [
+    code(server),
+    ` ${formatNumber(held.length)}`,
+  ]);
+  const held = tools.length > 0 || step !== undefined ? 'held' : 'absent';
+  return {
+    title: TITLES[leg],
+    state: cuts[0]?.leg === leg ? 'cut' : held,
+    example: step
+      ? [
+          code(truncate(step.name, 200)),
+          ' of ',
+          code(step.server),
+          step.autoApproved ? ', with no prompt' : '',
+          '\n',
+          quiet(truncate(step.evidence, 200)),
+        ]
+      : [],
+    holders: [
+      `${tools.length > 0 ? counted(tools.length, 'tool') : 'No tool'} can ${LEG_PHRASES[leg]}${tools.length > 0 ? ': ' : '.'}`,
+      ...joined(holders, ', ', MAX_HOLDERS),
+    ],
+  };
+}
+
+function cutBlocks(label: string, { leg, tools, snippets }: Cut): Block[] {
+  return [
+    paragraph(strong(label), ` hide the ${counted(tools.length, 'tool')} that can ${LEG_PHRASES[leg]}.`),
+    { type: 'list', items: toolsByServer(tools) },
+    ...snippets.map(
+      ({ file, text }): Block => ({
+        type: 'fold',
+        title: ['Lines for ', code(file)],
+        blocks: [{ type: 'code', text }],
+      }),
+    ),
+  ];
+}
+
+function toolsByServer(tools: ToolRef[]): Text[] {
+  return [...groupBy(tools, (tool) => tool.server)].map(([server, held]) => [
+    quiet('From '),
+    code(server),
+    ': ',
+    ...names(
+      held.map((tool) => tool.name),
+      MAX_TOOLS,
+    ),
+  ]);
+}

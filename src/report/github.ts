@@ -1,0 +1,62 @@
+import type { Location } from '../model/declaration.js';
+import { type Finding, isAtLeast } from '../model/finding.js';
+import type { Report } from '../model/report.js';
+import { reveal, revealLine, truncate } from '../model/text.js';
+import { defuseLogCommands } from './log-commands.js';
+import { isInProject } from './place.js';
+
+/** GitHub keeps this many annotations of each level from one step. */
+const MAX_PER_LEVEL = 10;
+const MAX_TEXT = 1000;
+
+interface Annotation {
+  title: string;
+  paragraphs: string[];
+  location: Location | null;
+}
+
+/** Workflow commands that put what blocks, what failed and what deserves a look beside the changed lines. */
+export function renderAnnotations(report: Report): string {
+  const open = report.findings.filter((finding) => finding.waiver === null);
+  const blocking = open.filter((finding) => finding.blocking).map(annotate);
+  const notable = open.filter((finding) => !finding.blocking && isAtLeast(finding.severity, 'medium')).map(annotate);
+  const failures = report.servers
+    .filter((server) => server.status === 'failed')
+    .map(({ name, error, declaredIn }) => ({
+      title: 'mcp-audit: server not checked',
+      paragraphs: [`${name}: ${error ?? 'it could not be read'}`],
+      location: declaredIn[0] ?? null,
+    }));
+  if (report.status === 'pass') return commands('warning', [...failures, ...notable]);
+  const causes = [...blocking, ...failures];
+  const unexplained = { title: `mcp-audit: ${report.status}`, paragraphs: report.notes, location: null };
+  return commands('error', causes.length > 0 ? causes : [unexplained]) + commands('warning', notable);
+}
+
+function annotate({ severity, rule, id, message, evidence, remedy, location }: Finding): Annotation {
+  return { title: `mcp-audit: ${severity} ${rule} (${id})`, paragraphs: [message, evidence, remedy], location };
+}
+
+function commands(level: 'error' | 'warning', annotations: Annotation[]): string {
+  const shown = annotations.length > MAX_PER_LEVEL ? annotations.slice(0, MAX_PER_LEVEL - 1) : annotations;
+  const rest = annotations.length - shown.length;
+  const more = { title: 'mcp-audit', paragraphs: [`${rest} more are in the job summary.`], location: null };
+  return (rest > 0 ? [...shown, more] : shown).map((annotation) => command(level, annotation)).join('');
+}
+
+function command(level: string, { title, paragraphs, location }: Annotation): string {
+  const place = location && isInProject(location) ? `file=${property(location.file)},line=${location.line},` : '';
+  const text = paragraphs
+    .filter((part) => part !== '')
+    .map((part) => reveal(truncate(part, MAX_TEXT)))
+    .join('\n');
+  return `::${level} ${place}title=${property(title)}::${data(text)}\n`;
+}
+
+function data(text: string): string {
+  return defuseLogCommands(text, (hex) => `<U+${hex}>`).replace(/[%\n]/g, encodeURIComponent);
+}
+
+function property(text: string): string {
+  return data(revealLine(text)).replace(/[:,]/g, encodeURIComponent);
+}

@@ -1,0 +1,57 @@
+import { createHash } from 'node:crypto';
+import type { Report } from '../../model/report.js';
+import { reviewSections } from '../document/index.js';
+import type { Section } from '../document/model.js';
+import { aboutRun, keyFigures, severityCounts, verdictOf } from '../document/summary.js';
+import { renderBlocks } from './blocks.js';
+import { escapeText } from './escape.js';
+import { CATALOG_CONTROLS, SCRIPT } from './search.js';
+import { STYLE } from './style.js';
+import { renderText } from './text.js';
+
+/** One file that loads nothing: the policy admits only our own style sheet and script, by their hashes. */
+export function renderHtml(report: Report): string {
+  const sections = reviewSections(report);
+  const policy = `default-src 'none'; style-src ${hashSource(STYLE)}; script-src ${hashSource(SCRIPT)}; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'`;
+  const links = sections.map(({ id, title }) => `<a href="#${id}">${title}</a>`);
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>MCP security report: ${verdictOf(report).label}</title>
+<style>${STYLE}</style>
+</head>
+<body>
+${header(report)}
+<nav aria-label="Sections">${links.join('')}</nav>
+<main>
+${sections.map(section).join('\n')}
+</main>
+<script>${SCRIPT}</script>
+</body>
+</html>
+`;
+}
+
+function header(report: Report): string {
+  const { tone, label, reason } = verdictOf(report);
+  const figures = keyFigures(report).map(({ value, label }) => `<li><strong>${value}</strong> ${label}</li>`);
+  return `<header>
+<h1>MCP security report</h1>
+<p class="footnote">${renderText(aboutRun(report))}</p>
+<div class="verdict ${tone}"><strong>${label}</strong><p>${escapeText(reason)}</p><p>${renderText(severityCounts(report))}</p></div>
+<ul class="figures">${figures.join('')}</ul>
+</header>`;
+}
+
+function section({ id, title, blocks }: Section): string {
+  const controls = id === 'catalogs' ? CATALOG_CONTROLS : '';
+  return `<section id="${id}"><h2>${title}</h2>${controls}\n${renderBlocks(blocks)}</section>`;
+}
+
+function hashSource(text: string): string {
+  return `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+}

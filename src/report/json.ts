@@ -1,0 +1,125 @@
+import type { Finding } from '../model/finding.js';
+import type { AgentReport, Report, ServerReport, ToolReport } from '../model/report.js';
+import { escapeInvisibleInJson } from '../model/text.js';
+import type { ToolRef } from '../model/trifecta.js';
+import { defuseLogCommands } from './log-commands.js';
+
+/** The shape in schemas/report.schema.json. Fields are picked one by one, so that the model can change under it. */
+export function renderJson(report: Report): string {
+  return printJson({
+    version: 1,
+    status: report.status,
+    command: report.command,
+    toolVersion: report.toolVersion,
+    failOn: report.failOn,
+    base: report.base,
+    encoding: report.encoding,
+    contextWindow: report.contextWindow,
+    servers: report.servers.map(serverJson),
+    agents: report.agents.map(agentJson),
+    findings: report.findings.map(findingJson),
+    notes: report.notes,
+    next: report.next.map(({ purpose, command }) => ({ purpose, command })),
+  });
+}
+
+/** JSON that parses to exactly `value`, yet is safe to print to a terminal or a CI log. */
+export function printJson(value: object): string {
+  return `${defuseLogCommands(escapeInvisibleInJson(JSON.stringify(value, null, 2)), (hex) => `\\u${hex}`)}\n`;
+}
+
+function serverJson(server: ServerReport): object {
+  const { locked } = server;
+  return {
+    name: server.name,
+    status: server.status,
+    error: server.error,
+    reason: server.reason,
+    outcome: server.outcome,
+    declaredIn: server.declaredIn.map(({ host, file, line }) => ({ host, file, line })),
+    transport: server.transport,
+    launch: server.launch,
+    code: server.code,
+    enforcement: server.enforcement,
+    authorization: server.authorization,
+    version: server.version,
+    protocols: server.protocols,
+    variants: server.variants,
+    digest: server.digest,
+    locked: locked && { version: locked.version, digest: locked.digest, tokens: locked.tokens },
+    tokens: server.tokens,
+    breakdown: server.breakdown,
+    tools: server.tools.map(toolJson),
+  };
+}
+
+function toolJson({ name, tokens, legs, runsCode, dispatches }: ToolReport): object {
+  return {
+    name,
+    tokens,
+    legs: legs.map(({ leg, confidence, evidence }) => ({ leg, confidence, evidence })),
+    runsCode,
+    dispatches,
+  };
+}
+
+function agentJson({ name, servers, tokens, defersTools, trifecta }: AgentReport): object {
+  return {
+    name,
+    servers,
+    tokens,
+    defersTools,
+    trifecta: {
+      complete: trifecta.complete,
+      cuts: trifecta.cuts.map(({ leg, tools, snippets }) => ({
+        leg,
+        tools: tools.map(toolRefJson),
+        snippets: snippets.map(({ file, text }) => ({ file, text })),
+      })),
+      path: trifecta.path.map(({ leg, server, name, evidence, autoApproved }) => ({
+        leg,
+        server,
+        name,
+        evidence,
+        autoApproved,
+      })),
+      selfSufficient: trifecta.selfSufficient,
+      blindSpots: trifecta.blindSpots.map(toolRefJson),
+      builtIn: {
+        tools: trifecta.builtIn.tools.map(({ name, legs }) => ({ name, legs })),
+        complete: trifecta.builtIn.complete,
+        counted: trifecta.builtIn.counted,
+      },
+    },
+  };
+}
+
+function toolRefJson({ server, name }: ToolRef): ToolRef {
+  return { server, name };
+}
+
+function findingJson(finding: Finding): object {
+  const { location, waiver } = finding;
+  return {
+    id: finding.id,
+    rule: finding.rule,
+    category: finding.category,
+    severity: finding.severity,
+    confidence: finding.confidence,
+    blocking: finding.blocking,
+    agent: finding.agent,
+    items: finding.items.map(({ server, kind, name, pointer, before, after }) => ({
+      server,
+      kind,
+      name,
+      pointer,
+      before,
+      after,
+    })),
+    message: finding.message,
+    evidence: finding.evidence,
+    remedy: finding.remedy,
+    location: location && { file: location.file, line: location.line },
+    waiver: waiver && { reason: waiver.reason, expires: waiver.expires },
+  };
+}
