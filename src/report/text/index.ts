@@ -6,6 +6,8 @@ import { briefFinding, fullFinding } from './findings.js';
 import { inventoryLines, unreadLines } from './servers.js';
 import { paragraphs, type TextOptions, wrap } from './style.js';
 import { cutLines, hiddenLines, nextLines, noteLines, verdictLines } from './summary.js';
+import { tokensView } from './tokens.js';
+import { trifectaView } from './trifecta.js';
 
 /** The report for a terminal or a log. */
 export function renderText(report: Report, options: TextOptions): string {
@@ -16,6 +18,10 @@ function blocksOf(report: Report, options: TextOptions): string[][] {
   switch (report.command) {
     case 'list':
       return listView(report, options);
+    case 'tokens':
+      return tokensView(report, options);
+    case 'trifecta':
+      return trifectaView(report, options);
     case 'report': {
       const everything = { ...options, verbose: true };
       return [inventoryLines(report, everything), ...auditView(report, everything)];

@@ -1,0 +1,127 @@
+import { LEGS } from '../../model/abilities.js';
+import type { Finding } from '../../model/finding.js';
+import { groupBy } from '../../model/lists.js';
+import type { AgentReport, Report, ServerReport } from '../../model/report.js';
+import { counted, formatNumber } from '../../model/text.js';
+import { type Cut, LEG_PHRASES, type ToolRef, type Trifecta } from '../../model/trifecta.js';
+import { briefFinding, headline, namesOf, waiverLines } from './findings.js';
+import { unreadLines } from './servers.js';
+import { line, nameOf, type Span, type TextOptions, table, toned, wrap } from './style.js';
+import { noteLines } from './summary.js';
+
+export function trifectaView(report: Report, options: TextOptions): string[][] {
+  const findings = report.findings.filter(({ category }) => category === 'trifecta');
+  const hasLegs = report.servers.some(({ tools }) => tools.some(({ legs }) => legs.length > 0));
+  const hint = toned('dim', "For each tool's legs, with evidence and confidence, add --verbose.");
+  return [
+    ...(options.verbose ? report.servers.map((server) => evidenceLines(server, options)) : []),
+    ...report.agents.flatMap((agent) =>
+      agentBlocks(
+        agent,
+        findings.find((finding) => finding.agent === agent.name),
+        options,
+      ),
+    ),
+    findings.filter(({ agent }) => agent === null).flatMap((finding) => briefFinding(finding, options)),
+    unreadLines(report, options),
+    [...noteLines(report, options), ...(hasLegs && !options.verbose ? wrap([hint], options) : [])],
+  ];
+}
+
+function evidenceLines({ name, tools }: ServerReport, options: TextOptions): string[] {
+  if (tools.length === 0) return [];
+  return [
+    ...wrap([toned('bold', `server ${nameOf(name)}`)], options),
+    ...tools.flatMap((tool) => [
+      ...wrap([nameOf(tool.name), toned('dim', tool.legs.length === 0 ? ': no legs' : '')], options, '  '),
+      ...tool.legs.flatMap(({ leg, confidence, evidence }) =>
+        wrap([toned('yellow', leg), toned('dim', ` (${confidence})`), `: ${evidence}`], options, '    '),
+      ),
+    ]),
+  ];
+}
+
+function agentBlocks(agent: AgentReport, finding: Finding | undefined, options: TextOptions): string[][] {
+  const { trifecta } = agent;
+  return [
+    [
+      ...wrap([toned('bold', `agent ${nameOf(agent.name)}`), ': ', ...verdictOf(trifecta)], options),
+      ...legTable(agent, options),
+      ...builtInLines(trifecta, options),
+    ],
+    finding ? [...headline(finding, options, '  '), ...waiverLines(finding, options)] : [],
+    pathLines(trifecta, options),
+    ...trifecta.cuts.map((cut, index) => cutLines(cut, index === 0, options)),
+  ];
+}
+
+function verdictOf({ complete, legs, blindSpots }: Trifecta): Span[] {
+  if (complete) return [toned('alarm', 'lethal trifecta')];
+  const missing = LEGS.filter((leg) => legs[leg].length === 0).map((leg) => LEG_PHRASES[leg]);
+  const doubt = blindSpots.length > 0 ? `, but ${counted(blindSpots.length, 'tool')} can reach unlisted ones` : '';
+  return [toned('success', 'no trifecta'), `; no exposed tool can ${missing.join(' or ')}${doubt}`];
+}
+
+function legTable({ servers, trifecta }: AgentReport, options: TextOptions): string[] {
+  const byServer = LEGS.map((leg) => groupBy(trifecta.legs[leg], ({ server }) => server));
+  const rows = servers.map((server): Span[] => [
+    nameOf(server),
+    ...byServer.map((holders) =>
+      holders.has(server) ? formatNumber(holders.get(server)?.length ?? 0) : toned('dim', '-'),
+    ),
+    toned('yellow', trifecta.selfSufficient.includes(server) ? 'all three alone' : ''),
+  ]);
+  return table([['tools of', ...LEGS].map((title) => toned('dim', title)), ...rows], options, [1, 2, 3]);
+}
+
+function builtInLines({ builtIn, complete }: Trifecta, options: TextOptions): string[] {
+  if (builtIn.tools.length === 0) return [];
+  const added = LEGS.flatMap((leg) => {
+    const names = builtIn.tools.filter(({ legs }) => legs.includes(leg)).map(({ name }) => name);
+    return names.length > 0 ? `${leg} (${names.join(', ')})` : [];
+  });
+  const effect = builtIn.complete && !complete ? ' With them the trifecta is complete.' : '';
+  const status = builtIn.counted
+    ? 'The policy counts them.'
+    : 'They are not counted; trifecta.builtInTools in the policy counts them.';
+  return wrap(
+    [toned('dim', `The host's built-in tools add ${added.join(', ')}.${effect} ${status}`)],
+    options,
+    '  ',
+    '  ',
+  );
+}
+
+function pathLines({ path }: Trifecta, options: TextOptions): string[] {
+  return path.flatMap((step, index) => [
+    ...wrap(
+      [
+        toned('bold', refOf(step)),
+        toned('red', step.autoApproved ? ' (auto-approved)' : ''),
+        ` can ${LEG_PHRASES[step.leg]}`,
+      ],
+      options,
+      `  ${index + 1}. `,
+    ),
+    ...wrap([toned('dim', step.evidence)], options, '     '),
+  ]);
+}
+
+/** The lines to paste are never wrapped. */
+function cutLines({ leg, tools, snippets }: Cut, isSmallest: boolean, options: TextOptions): string[] {
+  const advice = `: hide the ${counted(tools.length, 'tool')} that can ${LEG_PHRASES[leg]} (${namesOf(tools.map(refOf), options)})`;
+  return [
+    ...wrap([toned('yellow', isSmallest ? `smallest cut, ${leg}` : `or cut ${leg}`), advice], options, '  '),
+    ...snippets.flatMap(({ file, text }) => [
+      ...wrap([toned('dim', `in ${file}:`)], options, '    '),
+      ...text
+        .trimEnd()
+        .split('\n')
+        .map((pasted) => line(['      ', toned('cyan', pasted)], options)),
+    ]),
+  ];
+}
+
+function refOf({ server, name }: ToolRef): string {
+  return `${nameOf(server)}/${nameOf(name)}`;
+}
