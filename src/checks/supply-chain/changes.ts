@@ -1,0 +1,217 @@
+import compare from 'semver/functions/compare.js';
+import valid from 'semver/functions/valid.js';
+import {
+  type CodePin,
+  describeCode,
+  describeRelease,
+  movesBetween,
+  type Release,
+  releasesOf,
+} from '../../model/code.js';
+import type { ServerFacts } from '../../model/facts.js';
+import type { Observation, Rule, Subject } from '../../model/finding.js';
+import { canonicalJson, type Json, own } from '../../model/json.js';
+import { comparePythonVersions } from '../../model/python-version.js';
+import { counted, shellWord } from '../../model/text.js';
+import { SUPPLY_CHAIN_RULES as RULES } from './rules.js';
+import { aboutCode, command, daysBetween, describeMove, listed } from './wording.js';
+
+/** How the code differs from the approved code. */
+export function checkChanges(server: ServerFacts, today: string): Observation[] {
+  const { locked, current, code } = server;
+  if (locked === null || current === null || code?.awaitsConsent) return [];
+  const [before, after] = [locked.code, current.code];
+  const found = code?.tampered ? [tampered(server, code.tampered)] : [];
+  if (before === null || after === null || before.kind !== after.kind || before.name !== after.name) {
+    // Under another launch, other code is no news.
+    const isNews = before !== after && canonicalJson(locked.launch) === canonicalJson(current.launch);
+    return isNews ? [...found, replaced(server, before, after)] : found;
+  }
+  const releases = releaseChanges(server, before, after, today);
+  const sameReleases = canonicalJson(releasesOf(before)) === canonicalJson(releasesOf(after));
+  if (sameReleases && before.tree?.digest !== after.tree?.digest && found.length === 0)
+    found.push(refrozen(server, before, after));
+  return [...releases, ...fileChanges(server, before, after), ...found, ...addedScripts(server)];
+}
+
+function drift(
+  server: ServerFacts,
+  rule: Rule,
+  change: Required<Pick<Subject, 'name' | 'pointer' | 'before' | 'after'>>,
+  details: Pick<Observation, 'message' | 'evidence' | 'remedy'> & Partial<Observation>,
+): Observation {
+  const items: Subject[] = [{ server: server.name, kind: 'launch', ...change }];
+  return aboutCode(server, rule, { items, content: [change.name, change.before, change.after], ...details });
+}
+
+function replaced(server: ServerFacts, before: CodePin | null, after: CodePin | null): Observation {
+  const [was, is] = [before && describeCode(before), after && describeCode(after)];
+  const isShadow = before?.kind === 'npm' && (after?.kind === 'installed' || after?.kind === 'script');
+  const cause = isShadow
+    ? `A local copy${server.code?.shadow ? ` at ${server.code.shadow}` : ''} runs in place of the registry's package.`
+    : before?.kind === 'installed' && after?.kind === 'npm'
+      ? "The project's own copy is not installed here, so the launcher would download one."
+      : 'The launch is the same, but not what it leads to.';
+  return drift(
+    server,
+    RULES.codeChanged,
+    { name: 'code', pointer: '', before: was, after: is },
+    {
+      ...(isShadow && { severity: 'critical' }),
+      content: [before, after],
+      message: `The launch now runs ${is ?? 'code that is not pinned'}, not ${was ?? 'code that is not pinned'}`,
+      evidence: cause,
+      remedy: `Find out what put it there. If it is meant, approve it with ${command('lock', server)}.`,
+    },
+  );
+}
+
+function releaseChanges(server: ServerFacts, before: CodePin, after: CodePin, today: string): Observation[] {
+  const earlier = new Map(releasesOf(before).map((release) => [release.name, release]));
+  return releasesOf(after).flatMap((is) => {
+    const was = earlier.get(is.name);
+    if (was === undefined || canonicalJson(was) === canonicalJson(is)) return [];
+    const change = (field: keyof Release): { name: string; pointer: string; before: Json; after: Json } => ({
+      name: is.name,
+      pointer: `/${field}`,
+      before: was[field] ?? null,
+      after: is[field] ?? null,
+    });
+    if (after.kind === 'script') return [scriptChanged(server, change('integrity'))];
+    if (was.version === is.version && was.commit === is.commit && after.kind !== 'image') {
+      return [
+        drift(server, RULES.packageRepublished, change('integrity'), {
+          message: `${describeRelease(is)} has other bytes than the approved ones`,
+          evidence:
+            after.kind === 'installed'
+              ? 'Its entry script in node_modules was changed after it was installed.'
+              : 'The version is the same, so a file was replaced or added at its source, or another registry answers.',
+          remedy: `Do not run it until you know why. If the change is sound, approve it with ${command('lock', server)}.`,
+        }),
+      ];
+    }
+    const field = was.commit !== is.commit ? 'commit' : was.version !== is.version ? 'version' : 'integrity';
+    const step = (release: Release): string =>
+      (field === 'version' ? release[field] : release[field]?.replace('sha256:', '').slice(0, 12)) ?? 'none';
+    const found = [
+      drift(server, RULES.packageChanged, change(field), {
+        content: [was, is],
+        message: `${is.name} moved from ${step(was)} to ${step(is)}`,
+        evidence: is.name === after.name ? upgradeNotes(server, today) : 'The launch installs it beside the server.',
+        remedy: `${review(after, was, is)}, then approve it with ${command('lock', server)}.`,
+      }),
+    ];
+    if (!isOlder(after, is.version ?? '', was.version ?? '')) return found;
+    return found.concat(
+      aboutCode(server, RULES.packageDowngraded, {
+        content: [was, is],
+        message: `${is.name} went back from ${was.version} to ${is.version}`,
+        evidence: 'The approved release was withdrawn, a tag was moved back, or the launch now asks for less.',
+        remedy: 'Check that the older release does not bring back a fault that was mended.',
+      }),
+    );
+  });
+}
+
+function isOlder({ kind }: CodePin, version: string, than: string): boolean {
+  if (kind === 'pypi') return comparePythonVersions(version, than) < 0;
+  return valid(version) !== null && valid(than) !== null && compare(version, than) < 0;
+}
+
+function review({ kind }: CodePin, was: Release, is: Release): string {
+  if (is.commit !== undefined && was.commit !== undefined) {
+    return `Read the change with \`git diff ${shellWord(was.commit)} ${shellWord(is.commit)}\` in a clone`;
+  }
+  if (kind === 'image') return 'Review the new image';
+  if (kind === 'pypi')
+    return `Compare the files of ${describeRelease(was)} and ${is.version} from your index, without installing them`;
+  const [from, to] = [was, is].map(({ name, version }) => shellWord(`--diff=${name}@${version}`));
+  return `Read the change, without running it, with \`npm diff ${from} ${to}\``;
+}
+
+function upgradeNotes({ code }: ServerFacts, today: string): string {
+  const published = code?.notes?.published;
+  const moves = code?.tree && code.lockedTree ? movesBetween(code.lockedTree.dependencies, code.tree.dependencies) : [];
+  const added = moves.filter(({ from }) => from.length === 0).map(({ name }) => name);
+  const others = moves.filter(({ name, from }) => from.length > 0 && name !== code?.pin?.name);
+  return [
+    'The code can differ even where the catalog does not.',
+    published && `Published on ${published}, ${counted(Math.max(daysBetween(published, today), 0), 'day')} ago.`,
+    code?.pin?.kind === 'pypi' && code.tree === null && 'It has only source, so installing it runs its build script.',
+    added.length > 0 && `${counted(added.length, 'new dependency', 'new dependencies')}: ${listed(added)}.`,
+    others.length > 0 && `Also changed: ${listed(others.map(describeMove))}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+type Change = Parameters<typeof drift>[2];
+
+function scriptChanged(server: ServerFacts, change: Change): Observation {
+  return drift(server, RULES.codeChanged, change, {
+    message: `The script ${change.name} differs from the approved one`,
+    evidence: 'The code can differ even where the catalog does not.',
+    remedy: `Review it, then approve it with ${command('lock', server)}. For a server that you develop, set firstParty: true in mcp-audit.yaml.`,
+  });
+}
+
+function fileChanges(server: ServerFacts, before: CodePin, after: CodePin): Observation[] {
+  const changes = (field: 'scripts' | 'settings'): Change[] => {
+    const [was = {}, is = {}] = [before[field], after[field]];
+    return Object.keys({ ...was, ...is })
+      .map((name) => ({ name, pointer: '/integrity', before: own(was, name) ?? null, after: own(is, name) ?? null }))
+      .filter((change) => change.before !== change.after);
+  };
+  return [
+    ...changes('scripts').map((change) => scriptChanged(server, change)),
+    ...changes('settings').map((change) =>
+      drift(server, RULES.settingsChanged, change, {
+        message: `The package-manager settings in ${change.name} ${change.before === null ? 'are new' : change.after === null ? 'are gone' : 'changed'}`,
+        evidence: 'They can send the launcher to another registry, or make it run a program, under the same launch.',
+        remedy: `Read ${change.name}, then approve it with ${command('lock', server)}.`,
+      }),
+    ),
+  ];
+}
+
+function tampered(server: ServerFacts, fault: string): Observation {
+  return aboutCode(server, RULES.frozenListChanged, {
+    content: fault,
+    message: `The frozen list ${fault}`,
+    evidence: 'The list decides which dependencies are installed, and only mcp-audit should write it.',
+    remedy: `Restore it from version control, or freeze the tree again with ${command('lock', server)}. Commit .mcp-audit/ with the lock.`,
+  });
+}
+
+function refrozen(server: ServerFacts, before: CodePin, after: CodePin): Observation {
+  const { code } = server;
+  const moves = code?.tree && code.lockedTree ? movesBetween(code.lockedTree.dependencies, code.tree.dependencies) : [];
+  const change = {
+    name: after.name,
+    pointer: '/tree',
+    before: before.tree?.digest ?? null,
+    after: after.tree?.digest ?? null,
+  };
+  return drift(server, RULES.frozenListChanged, change, {
+    message: `The frozen dependencies of ${describeRelease(after)} changed`,
+    evidence: moves.length > 0 ? `${listed(moves.map(describeMove))}.` : 'The package itself is the same.',
+    remedy: `Review the change to ${after.tree?.file ?? before.tree?.file}.`,
+  });
+}
+
+function addedScripts(server: ServerFacts): Observation[] {
+  const { tree, lockedTree } = server.code ?? {};
+  if (!tree || !lockedTree || tree === lockedTree) return [];
+  const known = new Set(lockedTree.dependencies.filter(({ installScript }) => installScript).map(({ name }) => name));
+  const added = tree.dependencies.filter(({ name, installScript }) => installScript && !known.has(name));
+  const names = [...new Set(added.map(({ name, version }) => `${name} ${version}`))];
+  if (names.length === 0) return [];
+  return [
+    aboutCode(server, RULES.installScriptAdded, {
+      content: names,
+      message: `${listed(names)} now ${names.length === 1 ? 'has' : 'have'} an install script`,
+      evidence: "The approved tree had none there. A host's launcher runs it before the server starts.",
+      remedy: 'Read the script before you approve the upgrade.',
+    }),
+  ];
+}

@@ -1,0 +1,172 @@
+import { type Advisory, type CodeFacts, type CodePin, describeRelease, movesBetween } from '../../model/code.js';
+import type { Facts, ServerFacts } from '../../model/facts.js';
+import { isAtLeast, type Observation, type Severity } from '../../model/finding.js';
+import { groupBy } from '../../model/lists.js';
+import { type Policy, policyFor } from '../../model/policy.js';
+import { counted } from '../../model/text.js';
+import { ageShortfall, allowKey, disallowedReleases } from './admission.js';
+import { checkChanges } from './changes.js';
+import { SUPPLY_CHAIN_RULES as RULES } from './rules.js';
+import { aboutCode, command, describeMove, listed } from './wording.js';
+
+export function checkSupplyChain({ servers, policy, today }: Facts): Observation[] {
+  return servers.flatMap((server) => {
+    if (['disabled', 'ignored', 'removed'].includes(server.status)) return [];
+    const { code } = server;
+    const found = policyFor(policy, server.name).firstParty ? [] : checkChanges(server, today);
+    if (code === null) return [...found, ...checkAllowed(server, server.current?.code ?? null, policy)];
+    return [
+      ...found,
+      ...checkAdvisories(server, code),
+      ...(code.awaitsConsent ? [] : checkAllowed(server, code.pin, policy)),
+      ...checkRelease(server, code, policy, today),
+      ...checkEnforcement(server, code),
+      ...checkInstallScripts(server, code, policy),
+    ];
+  });
+}
+
+function checkAllowed(server: ServerFacts, pin: CodePin | null, policy: Policy): Observation[] {
+  return disallowedReleases(pin, policy).map((release) => {
+    const key = allowKey(pin as CodePin, release);
+    return aboutCode(server, RULES.packageNotAllowed, {
+      content: [key, release.version ?? null, release.commit ?? null],
+      message: `The policy does not allow ${describeRelease(release)}`,
+      evidence: `No entry of allow.packages covers this release of ${key}.`,
+      remedy: `Use an allowed release, or add "${key}": "${release.commit === undefined ? release.version : '*'}" under allow.packages.`,
+    });
+  });
+}
+
+function checkRelease(server: ServerFacts, code: CodeFacts, policy: Policy, today: string): Observation[] {
+  const { pin, notes } = code;
+  if (pin === null || notes === null) return [];
+  const found: Observation[] = [];
+  const shortfall = ageShortfall(code, policy, today);
+  if (shortfall !== null) {
+    found.push(
+      aboutCode(server, RULES.packageTooNew, {
+        content: describeRelease(pin),
+        message: `The release is too new: ${shortfall}`,
+        evidence: notes.published === null ? 'Its age is unknown.' : `Published on ${notes.published}.`,
+        remedy: 'Name an older version in the launch, or wait. The minimum is packages.minimumAgeDays.',
+      }),
+    );
+  }
+  if (notes.deprecated !== null) {
+    found.push(
+      aboutCode(server, RULES.packageDeprecated, {
+        content: describeRelease(pin),
+        message: `${describeRelease(pin)} is deprecated`,
+        evidence: notes.deprecated.slice(0, 300),
+        remedy: 'Move to a release or a server that is maintained.',
+      }),
+    );
+  }
+  return found;
+}
+
+function checkEnforcement(server: ServerFacts, code: CodeFacts): Observation[] {
+  const { pin, unpinnable, shadow, tree, hostTree } = code;
+  const moved = tree === null || hostTree === null ? [] : movesBetween(tree.dependencies, hostTree.dependencies);
+  const isGuarded = server.declarations.length > 0 && server.declarations.every(({ guarded }) => guarded);
+  const found: Observation[] = [];
+  if (unpinnable !== null) {
+    found.push(
+      aboutCode(server, unpinnable.downloads ? RULES.unpinnedPackage : RULES.unpinnableLaunch, {
+        content: unpinnable.reason,
+        message: `The server's code cannot be pinned: ${unpinnable.reason}`,
+        evidence: 'Its launch and its catalog are pinned, but its code can change without a finding.',
+        remedy: unpinnable.downloads
+          ? 'Start the server directly, as `npx -y NAME@VERSION` or `uvx NAME@VERSION`.'
+          : 'Start it from a package or a script, or set firstParty: true for it in mcp-audit.yaml if the code is yours.',
+      }),
+    );
+  } else if (pin?.kind === 'image' && code.enforcement === 'floating') {
+    found.push(
+      aboutCode(server, RULES.unpinnedPackage, {
+        content: pin.name,
+        message: `The image ${pin.name} has no digest`,
+        evidence: 'A tag can be moved to other code at any time.',
+        remedy: `Write ${pin.name}@sha256:… in the launch; \`docker images --digests\` shows the digest.`,
+      }),
+    );
+  } else if (pin !== null && code.enforcement === 'floating' && !isGuarded) {
+    found.push(
+      aboutCode(server, RULES.unpinnedPackage, {
+        content: pin.name,
+        message: `The launch does not name an exact version of ${pin.name}`,
+        evidence: 'The host runs each new release as soon as it is published, before any audit has seen it.',
+        remedy:
+          server.declarations.length === 0
+            ? `Name the version in the command: today it is ${pin.commit ?? pin.version}.`
+            : `Run ${command('pin', server)} to write the locked version into the config.`,
+      }),
+    );
+  }
+  if (shadow !== null && pin !== null) {
+    found.push(
+      aboutCode(server, RULES.packageShadowed, {
+        content: shadow,
+        message: `${shadow} runs in place of the package that the launch names`,
+        evidence: 'The launcher prefers a local copy, and no package.json here lists this one as a dependency.',
+        remedy: 'Remove the copy, or list it in package.json so that your own lock file covers it.',
+      }),
+    );
+  }
+  if (moved.length > 0 && !isGuarded) {
+    found.push(
+      aboutCode(server, RULES.dependenciesMoved, {
+        content: moved,
+        message: `The audited tree differs from the one that the host would install today, in ${counted(moved.length, 'package')}`,
+        evidence: `${listed(moved.map(describeMove))}.`,
+        remedy: `Review and take them with ${command('lock --refresh', server)}, or hold the host to the frozen tree with \`mcp-audit guard --install\`.`,
+      }),
+    );
+  }
+  return found;
+}
+
+function checkInstallScripts(server: ServerFacts, { tree }: CodeFacts, policy: Policy): Observation[] {
+  const names = [...new Set(tree?.dependencies.filter(({ installScript }) => installScript).map(({ name }) => name))];
+  if (names.length === 0) return [];
+  const allowed = policyFor(policy, server.name).installScripts;
+  return [
+    aboutCode(server, RULES.installScript, {
+      content: names,
+      message: `${listed(names)} ${names.length === 1 ? 'has' : 'have'} an install script`,
+      evidence: allowed
+        ? 'The policy lets install scripts run, and no sandbox confines them.'
+        : "mcp-audit skips install scripts; a host's own launcher runs them.",
+      remedy: allowed
+        ? 'Remove installScripts from the policy if the server works without them.'
+        : 'If the server does not work without them, read them and set installScripts: true for it in mcp-audit.yaml.',
+    }),
+  ];
+}
+
+/** One finding for each package and kind of record, however many advisories it has. */
+function checkAdvisories(server: ServerFacts, { advisories }: CodeFacts): Observation[] {
+  const groups = groupBy(advisories, (advisory) => `${describeRelease(advisory)} ${advisory.severity === 'malicious'}`);
+  return [...groups.values()].map((group) => {
+    const first = group[0] as Advisory;
+    const where = first.frozen ? '' : ', which the host would install today,';
+    const details = {
+      content: [first.name, first.version, group.map(({ id }) => id)],
+      evidence: listed(group.map(({ id, summary }) => (summary === '' ? id : `${id} (${summary})`))),
+    };
+    if (first.severity === 'malicious') {
+      return aboutCode(server, RULES.maliciousPackage, {
+        ...details,
+        message: `${describeRelease(first)}${where} is recorded as malicious`,
+        remedy: 'Remove the server. If a host has run it, treat that machine and its credentials as exposed.',
+      });
+    }
+    return aboutCode(server, RULES.vulnerablePackage, {
+      ...details,
+      severity: group.map(({ severity }) => severity as Severity).reduce((a, b) => (isAtLeast(a, b) ? a : b)),
+      message: `${describeRelease(first)}${where} has ${counted(group.length, 'advisory', 'advisories')}`,
+      remedy: `Upgrade the server, or take newer dependencies with ${command('lock --refresh', server)}.`,
+    });
+  });
+}

@@ -1,0 +1,43 @@
+import type { Move } from '../../model/code.js';
+import type { ServerFacts } from '../../model/facts.js';
+import type { Observation, Rule } from '../../model/finding.js';
+import { shellWord } from '../../model/text.js';
+
+const LISTED = 8;
+
+/** A finding about the code of one server. The config entry is where it is mended, so that is where it points. */
+export function aboutCode(
+  server: ServerFacts,
+  rule: Rule,
+  details: Pick<Observation, 'content' | 'message' | 'evidence' | 'remedy'> & Partial<Observation>,
+): Observation {
+  const [declared] = server.declarations;
+  return {
+    rule,
+    confidence: 'high',
+    items: [{ server: server.name, kind: 'launch', name: 'code' }],
+    ...(declared !== undefined && { location: { file: declared.file, line: declared.line } }),
+    ...details,
+  };
+}
+
+export function command(verb: string, server: ServerFacts): string {
+  return `\`mcp-audit ${verb} ${shellWord(server.name)}\``;
+}
+
+export function listed(names: readonly string[]): string {
+  const more = names.length - LISTED;
+  return names.slice(0, LISTED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+export function describeMove({ name, from, to }: Move): string {
+  if (from.length === 0) return `${name} ${to.join('/')} (new)`;
+  if (to.length === 0) return `${name} (dropped)`;
+  return from.join() === to.join()
+    ? `${name} ${to.join('/')} (other bytes)`
+    : `${name} ${from.join('/')} → ${to.join('/')}`;
+}
+
+export function daysBetween(from: string, to: string): number {
+  return Math.floor((Date.parse(to) - Date.parse(from)) / 86_400_000);
+}

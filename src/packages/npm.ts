@@ -1,0 +1,129 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stringField } from '../model/catalog.js';
+import type { FrozenTree, Release, ReleaseNotes } from '../model/code.js';
+import { isObject, type JsonObject } from '../model/json.js';
+import { npmEntries, readTree } from './frozen.js';
+import { type Finished, failure, type Job, NEEDS_LEAVE, type Resolution } from './manager.js';
+import { holdsCredential } from './target.js';
+
+const ROOT_NAME = 'frozen-mcp-server';
+
+export async function resolve(job: Job): Promise<Resolution | null> {
+  const { specs } = job.target;
+  const requests = specs.map(({ request }) => request);
+  prepare(job, {});
+  const options = ['--package-lock-only', '--save-exact', '--prefer-online'];
+  const result = await npm(job, ['install', ...options, '--', ...requests], false);
+  if (!result.ok && !job.consented && /EALLOW(GIT|REMOTE)/.test(result.stderr)) return null;
+  if (!result.ok) throw failure(`npm could not resolve ${requests.join(' and ')}`, result);
+
+  const entries = npmEntries(readFileSync(join(job.folder, 'package-lock.json'), 'utf8'));
+  const saved = entries.get('')?.dependencies as Record<string, string>;
+  const unnamed = Object.keys(saved).filter((name) => !specs.some((spec) => spec.name === name));
+  const releases = specs.map((spec) => {
+    const name = spec.name ?? unnamed.shift() ?? '';
+    return releaseOf(name, entries.get(`node_modules/${name}`) ?? {});
+  });
+  const tree = readTree('npm', frozenText(entries, releases));
+  const leak = tree.dependencies.find(({ source }) => source !== null && holdsCredential(source));
+  if (leak !== undefined)
+    throw new Error(`The address of ${leak.name} holds a credential, which must not enter a frozen list`);
+  return { releases, tree, notes: specs[0].source === 'registry' ? await notesOf(job, releases[0] as Release) : null };
+}
+
+function releaseOf(name: string, entry: JsonObject): Release {
+  const version = stringField(entry, 'version');
+  const commit = commitOf(entry);
+  const integrity = stringField(entry, 'integrity');
+  if (commit === undefined && integrity === undefined) throw new Error(`The registry gives no integrity for ${name}`);
+  return { name, ...(version !== undefined && { version }), ...(commit === undefined ? { integrity } : { commit }) };
+}
+
+function commitOf(entry: JsonObject): string | undefined {
+  return /^git.*#([0-9a-f]{40,64})$/.exec(stringField(entry, 'resolved') ?? '')?.[1];
+}
+
+/** npm's own list, less what changes while the code does not: the launch's range, notices, a repacked git tarball. */
+function frozenText(entries: Map<string, JsonObject>, releases: Release[]): string {
+  const exact = releases.map(({ name, version }) => [name, entries.get(`node_modules/${name}`)?.resolved ?? version]);
+  const packages = [...entries].map(([place, { deprecated, funding, ...entry }]) => [
+    place,
+    place === ''
+      ? { name: ROOT_NAME, dependencies: Object.fromEntries(exact.toSorted()) }
+      : { ...entry, ...(commitOf(entry) !== undefined && { integrity: undefined }) },
+  ]);
+  return `${JSON.stringify({ name: ROOT_NAME, lockfileVersion: 3, requires: true, packages: Object.fromEntries(packages) }, null, 2)}\n`;
+}
+
+async function notesOf(job: Job, { name, version, integrity }: Release): Promise<ReleaseNotes> {
+  // With an empty cache, because npm answers from a stale one, and succeeds, when the registry is down.
+  const result = await npm(
+    job,
+    ['view', '--json', `--cache=${join(job.folder, 'cache')}`, '--', `${name}@${version}`],
+    false,
+  );
+  if (!result.ok) throw failure(`The registry could not be asked about ${name}`, result);
+  const view: unknown = [JSON.parse(result.stdout || 'null')].flat()[0];
+  if (!isObject(view) || (stringField(view.dist, 'integrity') ?? integrity) !== integrity) {
+    throw new Error(`The registry gave two different answers for ${name} ${version}`);
+  }
+  return {
+    published: /^\d{4}-\d\d-\d\d/.exec(stringField(view.time, version ?? '') ?? '')?.[0] ?? null,
+    deprecated: stringField(view, 'deprecated') || null,
+  };
+}
+
+export async function install(job: Job, tree: FrozenTree): Promise<void> {
+  const fromGit = tree.dependencies.find(({ source }) => source?.startsWith('git'));
+  if (
+    fromGit !== undefined &&
+    !job.scripts &&
+    Number.parseInt((await npm(job, ['--version'], false)).stdout, 10) < 11
+  ) {
+    throw new Error(
+      `${fromGit.name} comes from git, and npm before version 11 always runs its prepare script. ${NEEDS_LEAVE}`,
+    );
+  }
+  prepare(job, npmEntries(tree.text).get('')?.dependencies as JsonObject);
+  writeFileSync(join(job.folder, 'package-lock.json'), tree.text);
+  const result = await npm(job, ['ci', '--prefer-offline'], job.scripts);
+  // The folder outlives the job, and a server can read it.
+  writeFileSync(join(job.folder, '.npmrc'), '');
+  if (!result.ok) throw failure('npm could not install the frozen tree', result);
+}
+
+function prepare({ folder, registries }: Job, dependencies: JsonObject): void {
+  writeFileSync(join(folder, 'package.json'), JSON.stringify({ name: ROOT_NAME, private: true, dependencies }));
+  writeFileSync(join(folder, '.npmrc'), registries.npmrc.join('\n'), { mode: 0o600 });
+}
+
+function npm(job: Job, [verb = '', ...args]: string[], scripts: boolean): Promise<Finished> {
+  // As variables, so that they also bind the npm that npm starts inside a git dependency, over that one's .npmrc.
+  const settings = {
+    ignore_scripts: String(!scripts),
+    git: 'git',
+    node_options: '',
+    ...(!job.consented && { allow_git: 'none', allow_remote: 'none' }),
+    // Whatever the user prefers for projects, the list has one form and holds every platform's packages.
+    global: 'false',
+    dry_run: 'false',
+    save: 'true',
+    package_lock: 'true',
+    lockfile_version: '3',
+    install_strategy: 'hoisted',
+    bin_links: 'true',
+    omit_lockfile_registry_resolved: 'true',
+    prefer_offline: 'false',
+    audit: 'false',
+    fund: 'false',
+    update_notifier: 'false',
+    loglevel: 'error',
+    color: 'false',
+    // The default waits more than a minute for a registry that is down.
+    fetch_retries: '1',
+    fetch_retry_mintimeout: '500',
+  };
+  const env = Object.fromEntries(Object.entries(settings).map(([key, value]) => [`npm_config_${key}`, value]));
+  return job.run('npm', [verb, ...job.target.options, ...args], { ...env, GIT_TERMINAL_PROMPT: '0' });
+}

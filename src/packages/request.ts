@@ -1,0 +1,26 @@
+import type { CodePin } from '../model/code.js';
+import type { FileSource, Workspace } from '../model/files.js';
+import type { Launch } from '../model/launch.js';
+import type { Policy } from '../model/policy.js';
+
+export interface CodeRequest {
+  name: string;
+  /** Masked. */
+  written: Launch;
+  resolved: Launch;
+  locked: CodePin | null;
+  /**
+   * offline: no network and no subprocess. verify: asks what the launch resolves to today. lock: the same, and may
+   * build from source if the policy allows. refresh: as lock, but takes today's tree even for an unchanged package.
+   */
+  mode: 'offline' | 'verify' | 'lock' | 'refresh';
+  /** Until the launch has consent, only the user's own registries are contacted: see `CodeFacts.awaitsConsent`. */
+  consented?: boolean;
+  workspace: Workspace;
+  /** The lockfile's folder, which holds the frozen lists. */
+  folder: string;
+  /** Where the frozen lists are read. */
+  trusted: FileSource;
+  policy: Policy;
+  timeoutMs: number;
+}

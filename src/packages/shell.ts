@@ -1,0 +1,81 @@
+/** One word of a shell script, without its quotes. Expansions stay as they were written. */
+export interface ShellWord {
+  text: string;
+  start: number;
+  end: number;
+}
+
+const SEPARATORS = ';&|()\n';
+const REDIRECTION = /(?:\d?[<>]{1,2}&?|&>>?)/y;
+
+/** The simple commands of a POSIX or `cmd` script, in order and without their redirections. */
+export function splitCommands(script: string, posix: boolean): ShellWord[][] {
+  const commands: ShellWord[][] = [[]];
+  let redirected = false;
+  let at = 0;
+  while (at < script.length) {
+    const character = script.charAt(at);
+    REDIRECTION.lastIndex = at;
+    if (REDIRECTION.test(script)) {
+      redirected = true;
+      at = REDIRECTION.lastIndex;
+    } else if (SEPARATORS.includes(character)) {
+      commands.push([]);
+      at += 1;
+    } else if (/\s/.test(character)) {
+      at += 1;
+    } else if (posix && script.startsWith('\\\n', at)) {
+      at += 2;
+    } else if (posix && character === '#') {
+      at = closing(script, '\n', at);
+    } else {
+      const word = readWord(script, at, posix);
+      if (!redirected) commands.at(-1)?.push(word);
+      redirected = false;
+      at = word.end;
+    }
+  }
+  return commands.filter((words) => words.length > 0);
+}
+
+function readWord(script: string, start: number, posix: boolean): ShellWord {
+  let text = '';
+  let quoted = false;
+  let at = start;
+  for (; at < script.length; at += 1) {
+    const character = script.charAt(at);
+    if (!quoted && (/[\s<>]/.test(character) || SEPARATORS.includes(character))) break;
+    if (character === '"') {
+      quoted = !quoted;
+    } else if (posix && character === '\\' && (!quoted || '"\\$`'.includes(script.charAt(at + 1)))) {
+      at += 1;
+      text += script.charAt(at);
+    } else if (posix && character === "'" && !quoted) {
+      const end = closing(script, "'", at + 1);
+      text += script.slice(at + 1, end);
+      at = end;
+    } else if (posix && (character === '`' || script.startsWith('$(', at))) {
+      const end = character === '`' ? closing(script, '`', at + 1) : closingParenthesis(script, at + 1);
+      text += script.slice(at, end + 1);
+      at = end;
+    } else {
+      text += character;
+    }
+  }
+  return { text, start, end: Math.min(at, script.length) };
+}
+
+function closing(script: string, mark: string, from: number): number {
+  const at = script.indexOf(mark, from);
+  return at < 0 ? script.length : at;
+}
+
+function closingParenthesis(script: string, open: number): number {
+  let depth = 0;
+  for (let at = open; at < script.length; at += 1) {
+    if (script[at] === '(') depth += 1;
+    if (script[at] === ')') depth -= 1;
+    if (depth === 0) return at;
+  }
+  return script.length;
+}
