@@ -58,9 +58,13 @@ describe('schemas', () => {
       pair: fc.oneof(
         { maxDepth: 3 },
         fc.constantFrom([{}, {}], [{}, CLOSED], [{ required: ['a'] }, { required: ['a'] }]),
-        fc.tuple(fc.constantFrom('not', 'additionalProperties'), tie('pair')).map(([key, sides]) => sides.map((side) => ({ [key]: side }))),
+        fc
+          .tuple(fc.constantFrom('not', 'additionalProperties'), tie('pair'))
+          .map(([key, sides]) => sides.map((side) => ({ [key]: side }))),
         tie('pair').map((sides) => sides.map((side) => ({ properties: { a: side } }))),
-        tie('pair').map((sides) => sides.map((side) => ({ if: side, else: {}, ...Object.fromEntries([['then', false]]) }))),
+        tie('pair').map((sides) =>
+          sides.map((side) => ({ if: side, else: {}, ...Object.fromEntries([['then', false]]) })),
+        ),
         fc
           .tuple(fc.constantFrom('oneOf', 'anyOf', 'allOf'), tie('pair'), tie('pair'))
           .map(([key, first, second]) => [0, 1].map((side) => ({ [key]: [first[side], second[side]] }))),

@@ -36,8 +36,16 @@ test.each([
   [{ properties: { a: text }, required: ['a'] }, {}, 'parameter `a` removed'],
   [{ properties: { a: text } }, { properties: { a: text }, required: ['a'] }, 'parameter `a` now required'],
   [{ properties: { a: text }, required: ['a'] }, { properties: { a: text } }, 'parameter `a` now optional'],
-  [{ properties: { a: { enum: [1] } } }, { properties: { a: { enum: [1, 2] } } }, 'enum of parameter `a` widened: adds 2'],
-  [{ properties: { a: { enum: [1, 2] } } }, { properties: { a: { enum: [1] } } }, 'enum of parameter `a` narrowed: drops 2'],
+  [
+    { properties: { a: { enum: [1] } } },
+    { properties: { a: { enum: [1, 2] } } },
+    'enum of parameter `a` widened: adds 2',
+  ],
+  [
+    { properties: { a: { enum: [1, 2] } } },
+    { properties: { a: { enum: [1] } } },
+    'enum of parameter `a` narrowed: drops 2',
+  ],
   [
     { properties: { a: { items: { maximum: 5 } } } },
     { properties: { a: { items: { maximum: 9 } } } },
@@ -72,8 +80,15 @@ test('hints and unknown fields', () => {
 
 test('one sentence added to several tools is one finding, and another sentence is another', () => {
   const before = ['a', 'b', 'c'].map((name) => described(name, `Does ${name}.`));
-  const after = [described('a', 'Does a. Be brief.'), described('b', 'Does b. Be brief.'), described('c', 'Does c. Go.')];
-  expect(messagesOf(itemDrift(before, after))).toEqual(['2 tools: description changed', 'tool "c": description changed']);
+  const after = [
+    described('a', 'Does a. Be brief.'),
+    described('b', 'Does b. Be brief.'),
+    described('c', 'Does c. Go.'),
+  ];
+  expect(messagesOf(itemDrift(before, after))).toEqual([
+    '2 tools: description changed',
+    'tool "c": description changed',
+  ]);
 });
 
 describe('renames', () => {
@@ -97,9 +112,15 @@ describe('renames', () => {
 
   test('a flood of renames and of namesakes is paired in full', () => {
     const many = (make) => Array.from({ length: 3000 }, (_, index) => make(index));
-    const renamed = itemDrift(many((i) => described(`a${i}`, `No. ${i}`)), many((i) => described(`b${i}`, `No. ${i}`)));
+    const renamed = itemDrift(
+      many((i) => described(`a${i}`, `No. ${i}`)),
+      many((i) => described(`b${i}`, `No. ${i}`)),
+    );
     expect(new Set(rulesOf(renamed))).toEqual(new Set(['item-renamed']));
-    const namesakes = itemDrift(many((i) => described('a', `Old ${i}`)), many((i) => described('a', `New ${i}`)));
+    const namesakes = itemDrift(
+      many((i) => described('a', `Old ${i}`)),
+      many((i) => described('a', `New ${i}`)),
+    );
     expect(namesakes.flatMap(({ items }) => items)).toHaveLength(3000);
   });
 });
@@ -154,7 +175,9 @@ describe('injections', () => {
   });
 
   test('one that was approved before, or mere steering, raises nothing', () => {
-    const old = itemDrift([described('a', ATTACK)], [described('a', `Hi. ${ATTACK}`)], { injections: [injection('a')] });
+    const old = itemDrift([described('a', ATTACK)], [described('a', `Hi. ${ATTACK}`)], {
+      injections: [injection('a')],
+    });
     const steering = itemDrift([tool('a')], [described('a', ATTACK)], { injections: [injection('a', 'steering')] });
     expect([...old, ...steering].map(({ severity }) => severity)).toEqual([undefined, undefined]);
   });

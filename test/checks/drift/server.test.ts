@@ -50,7 +50,10 @@ describe('launches', () => {
     { envFiles: [{ path: '.env', variables: null }] },
     { transport: 'http' },
   ])('%j is another launch', (part) => {
-    expect([sameLaunch(LAUNCH, { ...LAUNCH, ...part }), sameLaunch({ ...LAUNCH, ...part }, LAUNCH)]).toEqual([false, false]);
+    expect([sameLaunch(LAUNCH, { ...LAUNCH, ...part }), sameLaunch({ ...LAUNCH, ...part }, LAUNCH)]).toEqual([
+      false,
+      false,
+    ]);
   });
 
   test('an env file may be absent here, but may not bring variables that nobody saw', () => {
@@ -79,7 +82,8 @@ describe('eras and variants', () => {
   });
 
   test('the same change in two eras is one finding', () => {
-    const eras = (text) => record([catalog(saying(text)), catalog([tool('a', { description: text, title: 'A' })], MODERN)]);
+    const eras = (text) =>
+      record([catalog(saying(text)), catalog([tool('a', { description: text, title: 'A' })], MODERN)]);
     expect(driftOf(eras('Old.'), eras('New.'))).toMatchObject([{ items: [{ name: 'a' }] }]);
   });
 
