@@ -1,13 +1,14 @@
-import { chmodSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { licenceNotices } from './notices.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 rmSync('dist', { recursive: true, force: true });
 // Bundled because loading hundreds of module files costs several Node start-ups; split so that a command loads only its part.
-await build({
+const { metafile } = await build({
   entryPoints: { 'mcp-audit': 'src/cli/main.ts' },
   outdir: 'dist',
   bundle: true,
@@ -24,6 +25,8 @@ await build({
   banner: {
     js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
   },
+  metafile: true,
   logLevel: 'warning',
 });
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', `${licenceNotices(metafile)}\n`);
 chmodSync('dist/mcp-audit.js', 0o755);
