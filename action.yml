@@ -1,0 +1,70 @@
+name: mcp-audit
+description: Verify a repository's MCP servers against its lock and policy
+branding:
+  icon: lock
+  color: blue
+
+inputs:
+  working-directory:
+    description: The project's folder within the checkout.
+    default: .
+  arguments:
+    description: Further arguments for `mcp-audit verify`, separated by white space. No shell reads them.
+    default: ''
+  github-token:
+    description: Reads the reviews of a pull request. The step that starts servers does not get it.
+    default: ${{ github.token }}
+
+outputs:
+  exit-code:
+    description: 0 pass, 1 a blocking finding, 2 an error, 3 incomplete.
+    value: ${{ steps.verify.outputs.exit-code }}
+  approved:
+    description: '`true` if someone other than the author, with write access, has approved the head commit.'
+    value: ${{ steps.request.outputs.approved }}
+  reports:
+    description: The folder that holds report.json, report.sarif, report.md and report.html.
+    value: ${{ steps.verify.outputs.reports }}
+
+runs:
+  using: composite
+  steps:
+    # Built in the action's own folder, so that no file of the request, such as an .npmrc, has a say.
+    - name: Install mcp-audit
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        node scripts/prepare.mjs
+        bin=$(mktemp -d "$RUNNER_TEMP/mcp-audit-bin.XXXXXX")
+        printf '#!/usr/bin/env bash\nexec node %q "$@"\n' "$PWD/dist/mcp-audit.js" > "$bin/mcp-audit"
+        chmod +x "$bin/mcp-audit"
+        echo "$bin" >> "$GITHUB_PATH"
+
+    - name: Find the base and the approval
+      id: request
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        GITHUB_TOKEN: ${{ inputs.github-token }}
+      run: node "$GITHUB_ACTION_PATH/scripts/action/request.mjs"
+
+    - name: Verify
+      id: verify
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        BASE: ${{ steps.request.outputs.base }}
+        APPROVED: ${{ steps.request.outputs.approved }}
+        ARGUMENTS: ${{ inputs.arguments }}
+      run: |
+        reports=$(mktemp -d "$RUNNER_TEMP/mcp-audit.XXXXXX")
+        flags=()
+        for extension in json sarif md html; do flags+=(--output "$reports/report.$extension"); done
+        if [ -n "$BASE" ]; then flags+=(--base "$BASE" --only-new); fi
+        if [ "$APPROVED" = true ]; then flags+=(--approved); fi
+        read -ra extra <<< "${ARGUMENTS//$'\n'/ }"
+        code=0
+        node "$GITHUB_ACTION_PATH/dist/mcp-audit.js" verify "${flags[@]}" "${extra[@]}" || code=$?
+        echo "exit-code=$code" >> "$GITHUB_OUTPUT"
+        if [ -f "$reports/report.json" ]; then echo "reports=$reports" >> "$GITHUB_OUTPUT"; fi
+        exit "$code"
