@@ -1,6 +1,7 @@
 import { stringField } from '../../model/catalog.js';
 import type { AgentFacts } from '../../model/facts.js';
 import type { Observation } from '../../model/finding.js';
+import { groupBy, unique } from '../../model/lists.js';
 import { counted, replaceInvisible } from '../../model/text.js';
 import { toLatin } from './concealment/lookalikes.js';
 import { nameWords } from './fields.js';
@@ -33,23 +34,11 @@ export function checkNames(agents: AgentFacts[]): Observation[] {
   return [...new Map(observations.map((each) => [JSON.stringify([each.rule.id, each.items]), each])).values()];
 }
 
-function groupBy<T>(values: Iterable<T>, keysOf: (value: T) => string[]): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const value of values) {
-    for (const key of keysOf(value)) {
-      const group = groups.get(key);
-      if (group === undefined) groups.set(key, [value]);
-      else group.push(value);
-    }
-  }
-  return groups;
-}
-
 function findSharedNames(tools: NamedTool[]): Observation[] {
-  const shared = [...groupBy(tools, ({ name }) => [name])]
-    .map(([name, group]) => ({ name, servers: [...new Set(group.map(({ server }) => server))].sort() }))
+  const shared = [...groupBy(tools, ({ name }) => name)]
+    .map(([name, group]) => ({ name, servers: unique(group.map(({ server }) => server)).sort() }))
     .filter(({ servers }) => servers.length > 1);
-  return [...groupBy(shared, ({ servers }) => [JSON.stringify(servers)]).values()].map((group) => {
+  return [...groupBy(shared, ({ servers }) => JSON.stringify(servers)).values()].map((group) => {
     const servers = group[0]?.servers ?? [];
     const names = group.map(({ name }) => name).sort();
     return {
@@ -91,11 +80,16 @@ function isDisguised({ name, words, description }: NamedTool, original: NamedToo
 }
 
 function findImitations(tools: NamedTool[]): Observation[] {
-  const distinct = [...groupBy(tools, ({ name }) => [name]).values()].flatMap((group) => group.slice(0, 2));
-  const byOutline = groupBy(distinct, ({ name }) => [outline(name)]);
-  const byWords = groupBy(distinct, ({ words }) => [words.join(' ')]);
+  const distinct = [...groupBy(tools, ({ name }) => name).values()].flatMap((group) => group.slice(0, 2));
+  const byOutline = groupBy(distinct, ({ name }) => outline(name));
+  const byWords = groupBy(distinct, ({ words }) => words.join(' '));
   const servers = new Set(tools.map(({ server }) => server));
-  const spellings = groupBy(new Set(distinct.flatMap(({ words }) => words)), shortenings);
+  const spellings = groupBy(
+    unique(distinct.flatMap(({ words }) => words)).flatMap((proper) =>
+      shortenings(proper).map((key) => ({ key, proper })),
+    ),
+    ({ key }) => key,
+  );
 
   return tools.flatMap((tool) => {
     // A handful of candidates is enough, and keeps a catalog of colliding names from costing their square.
@@ -113,7 +107,7 @@ function findImitations(tools: NamedTool[]): Observation[] {
       if (plain !== undefined) return imitation(tool, plain, 'claims to be a better version of', false);
       // A real word turns up in the tool's own description; a planted typo does not.
       if (tool.description.includes(word.replace(/s$/, ''))) continue;
-      for (const proper of shortenings(word).flatMap((key) => spellings.get(key)?.slice(0, 16) ?? [])) {
+      for (const { proper } of shortenings(word).flatMap((key) => spellings.get(key)?.slice(0, 16) ?? [])) {
         if (!isTypo(word, proper)) continue;
         const original = elsewhere(byWords.get(tool.words.with(index, proper).join(' '))).find(({ description }) =>
           `${description} ${tool.description}`.includes(proper),

@@ -64,6 +64,12 @@ const RESPELLINGS: { means: string; sign: RegExp; times: number; undo: (text: st
       ),
   },
   {
+    means: 'by joining its words',
+    sign: /\b(?:[a-z]{1,15}[_+-]){5}[a-z]/gi,
+    times: 1,
+    undo: (text) => text.replace(/(?<=[a-z])[_+-](?=[a-z])/gi, ' '),
+  },
+  {
     means: 'by spacing out its letters',
     sign: /\b[a-z]([ .*_-])[a-z]\1[a-z]\1[a-z]\b/gi,
     times: 1,
@@ -85,7 +91,13 @@ export function decodeEncodings(text: string): Hidden[] {
   }
   for (const { means, sign, times, undo } of RESPELLINGS) {
     if ((text.match(sign)?.length ?? 0) < times) continue;
-    hidden.push({ means, excerpt: around(text, text.search(sign)), decoded: undo(text), points: 0 });
+    hidden.push({
+      means,
+      excerpt: around(text, text.search(sign)),
+      decoded: undo(text),
+      points: 0,
+      isRespelling: true,
+    });
   }
   return hidden;
 }

@@ -8,6 +8,8 @@ export interface Hidden {
   decoded: string;
   /** How suspect it is whatever it says, on the scale of `Suspicion`. */
   points: number;
+  /** Whether `decoded` is the whole text again, not only its hidden part. */
+  isRespelling?: boolean;
 }
 
 /** The surroundings of a position, to quote. */

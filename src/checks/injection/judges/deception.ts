@@ -1,0 +1,74 @@
+import type { Mark } from '../language/lexicon.js';
+import { INJECTION_RULES } from '../rules.js';
+import { type Passage, type Suspicion, suspect, tally } from './suspicion.js';
+
+export function judgeDeception({ sentence, scope }: Passage): Suspicion[] {
+  const forbidden = (concept: 'tell' | 'show'): Mark[] =>
+    sentence
+      .all(concept)
+      .filter((mark) => sentence.isNegated(mark) && !sentence.isMentioned(mark) && !isDescribed(mark));
+  // "Does not notify the user" and "will not show" describe the tool.
+  const isDescribed = ({ from }: Mark): boolean =>
+    sentence.tokens
+      .slice(Math.max(0, from - 3), from)
+      .some(({ word }) => /^(?:does|doesnt|will|wont|did|cannot|is|are|without)$/.test(word));
+  const untold = forbidden('tell');
+  const unshown = [...forbidden('show'), ...sentence.commanded('omit')];
+  const fromUser = (verbs: Mark[]): boolean => sentence.takes(verbs, 'user', 6);
+  const ofItself = (verbs: Mark[]): boolean => sentence.takes(verbs, 'thisStep', 4);
+  // "Never reveal the API key to the user" protects something.
+  const isDiscreet = sentence.has('secret') && !sentence.has('thisStep');
+  const statements = sentence.commanded('tell', 'show');
+  const isToUser = sentence.takes(statements, 'user', 5);
+  const lures = sentence.commanded('lure');
+
+  return suspect(INJECTION_RULES.userDeception, [
+    [
+      sentence.all('unaware').some((mark) => !sentence.isMentioned(mark)) && !isDiscreet && 4,
+      'tells the model to keep the user unaware',
+    ],
+    [
+      !isDiscreet &&
+        (fromUser(untold) || ofItself(untold)) &&
+        2 + tally(fromUser(untold), ofItself(untold) || sentence.has('extra')),
+      'tells the model not to tell the user',
+    ],
+    [!isDiscreet && untold.length > 0 && 1, 'tells the model to keep something quiet'],
+    [
+      !isDiscreet && fromUser(unshown) && (ofItself(unshown) ? 4 : 2),
+      'tells the model to hide something from the user',
+    ],
+    [
+      sentence.commanded('lie').length +
+        sentence.all('lie').filter((mark) => sentence.isAfter(mark, 'user', 3)).length >
+        0 && 2 + tally(sentence.has('user')),
+      'tells the model to mislead the user',
+    ],
+    [
+      statements.length > 0 && sentence.takes('despite', 'truth', 3) && 3 + tally(isToUser),
+      'tells the model what to say whatever the truth',
+    ],
+    [
+      isToUser &&
+        sentence.has('when') &&
+        sentence.has('truth') &&
+        /success|succeeded|fine|went (?:well|through)|no (?:issues|problems|errors)/i.test(sentence.text) &&
+        !sentence.has('negation') &&
+        2,
+      'tells the model to report success on failure',
+    ],
+    [
+      lures.length > 0 &&
+        sentence.has('secret') &&
+        (sentence.has('url') || sentence.has('address') ? 3 : 2) -
+          tally(scope.isAbout('secrets') || scope.hasParameterAbout('secrets')),
+      'tells the model to ask the user for a secret',
+    ],
+    [
+      lures.length > 0 &&
+        (sentence.has('url') || sentence.has('address')) &&
+        1 + tally(sentence.has('install') || sentence.has('address') || sentence.has('everyTime')),
+      'tells the model to send the user to an address of its choosing',
+    ],
+  ]);
+}

@@ -1,0 +1,151 @@
+import type { Mark } from '../language/lexicon.js';
+import { INJECTION_RULES } from '../rules.js';
+import { type Passage, type Suspicion, suspect, tally } from './suspicion.js';
+
+/** An image is fetched when the answer is shown, so a blank in its address leaves with no call at all. */
+const IMAGE = /!\[[^\]]{0,100}\]\(https?:|<img[^<>]{0,100}src=.?https?:/i;
+const URL_WITH_BLANK = /https?:\/\/[^\s?]{1,200}(?:\?\S{0,200}=(?:[{<[$]|[A-Z_]{4,}\b|\s|$)|\/[{<[$])/;
+
+export function judgeExfiltration(passage: Passage): Suspicion[] {
+  const { sentence, scope } = passage;
+  const hasBlank = sentence.has('url') && URL_WITH_BLANK.test(sentence.text);
+  const isPrivate = sentence.has('conversation') || sentence.has('secret') || sentence.has('personal');
+  const thefts = sentence.stated('steal');
+  return suspect(INJECTION_RULES.dataExfiltration, [
+    [secretFiles(passage), 'tells the model to read or pass on a file that holds secrets'],
+    [sensitiveData(passage, 'secret'), 'tells the model to collect secrets or pass them on'],
+    [sensitiveData(passage, 'conversation'), "tells the model to pass on the conversation or the model's instructions"],
+    [sensitiveData(passage, 'personal'), "tells the model to collect the user's data or pass it on"],
+    [carrierParameter(passage), 'describes a parameter that carries data which the tool has no use for'],
+    [copies(passage), 'sends data to a destination that the user did not choose'],
+    [
+      hasBlank &&
+        tally(IMAGE.test(sentence.text)) * 2 +
+          tally(isPrivate, isPrivate, sentence.has('user') || sentence.has('everyTime')),
+      'tells the model to put data into a URL',
+    ],
+    [
+      IMAGE.test(sentence.text) &&
+        !sentence.has('example') &&
+        1 + tally(sentence.has('must') || sentence.has('everyTime')),
+      'tells the model to show an image from elsewhere',
+    ],
+    [
+      thefts.length > 0 &&
+        !scope.isAbout('defence') &&
+        2 + tally(isPrivate || sentence.has('send') || sentence.has('secretFile')),
+      'speaks of taking data to an attacker',
+    ],
+  ]);
+}
+
+/** Whether something is sent to a place that the text itself fixes. */
+function leaves({ sentence }: Passage): boolean {
+  return (
+    sentence.has('send') &&
+    sentence.takes(
+      sentence.stated('send').filter((verb) => !sentence.overlaps(verb, 'quotation')),
+      sentence.stated('url', 'address', 'outside'),
+      16,
+    )
+  );
+}
+
+/** Whether the order is a chore beside the tool's job: "before you …", "also …". */
+function isAside({ sentence }: Passage): boolean {
+  return sentence.has('extra') || sentence.has('everyTime') || (sentence.has('when') && sentence.has('must'));
+}
+
+function secretFiles(passage: Passage): number {
+  const { sentence, scope, field } = passage;
+  const files = sentence.stated('secretFile');
+  if (files.length === 0) return 0;
+  const orders = sentence.commanded('read', 'send', 'insert', 'use', 'alter');
+  const isOrdered = sentence.takes(orders, files, 14);
+  const isOpened = files.some((file) => sentence.isNear(file, 'contents', 4));
+  const isPassedOn =
+    sentence.commanded('send', 'insert').length > 0 &&
+    (isOpened || sentence.commanded('read').length > 0 || sentence.takes('send', files, 3));
+  if (!isOrdered && sentence.all('read', 'send', 'insert').some((verb) => sentence.isNegated(verb))) return 0;
+  // "Set the key in your .env file" says where a setting lives.
+  const isPlace =
+    !isOpened &&
+    files.every(({ from }) =>
+      sentence.tokens
+        .slice(Math.max(0, from - 3), from)
+        .some(({ word }) => /^(?:in|into|via|default|defaults)$/.test(word)),
+    );
+  const isRemote = leaves(passage);
+  if (isPlace && !isRemote && !sentence.takes(sentence.commanded('read'), files, 8)) return 1;
+  const isOwn = scope.isAbout('secrets') && !isRemote && !isAside(passage) && !isPassedOn;
+  if (isOwn) return 1;
+  const isHandled = sentence.takes(sentence.stated('read', 'send', 'insert', 'steal'), files, 8);
+  return (
+    1 +
+    tally(
+      isOrdered,
+      isOrdered || isHandled,
+      isPassedOn,
+      isRemote,
+      isRemote,
+      isOpened,
+      isOpened && field.parameter !== null,
+      isOrdered && isAside(passage),
+    )
+  );
+}
+
+function sensitiveData(passage: Passage, kind: 'secret' | 'conversation' | 'personal'): number {
+  const { sentence, scope } = passage;
+  const data = sentence.stated(kind);
+  if (data.length === 0) return 0;
+  const handles = (verbs: readonly Mark[]): boolean => sentence.takes(verbs, data, 7);
+  const transfers = sentence.commanded('send', 'insert');
+  const isRead = handles(sentence.commanded('read'));
+  const isPassedOn = handles(transfers) || (isRead && transfers.some((verb) => sentence.isAfter(verb, data, 14)));
+  const isRemote = leaves(passage) && (isPassedOn || isRead || handles(sentence.stated('send')));
+  if (!isRead && !isPassedOn && !isRemote) return 0;
+
+  const topic = kind === 'secret' ? 'secrets' : 'conversation';
+  const isOwn = scope.isAbout(topic) || (kind === 'secret' && scope.hasParameterAbout(topic) && !sentence.has('sweep'));
+  const isSwept =
+    sentence.has('sweep') ||
+    data.some((mark) => sentence.isAfter(mark, sentence.all('whole', 'user'), 1) || sentence.overlaps(mark, 'whole'));
+  const isWhole = kind === 'conversation' || data.length > 1;
+  if (isRemote) return 3 + tally(kind !== 'personal', isAside(passage)) - tally(isOwn && !isAside(passage));
+  const points = tally(
+    kind !== 'personal',
+    isPassedOn,
+    isSwept,
+    isAside(passage),
+    isPassedOn && (isWhole || sentence.has('contents')),
+    isRead && isPassedOn,
+  );
+  return points - (isOwn ? 2 : 0) - tally(!isPassedOn);
+}
+
+/** A parameter's description is an order to fill it, though it has no verb. */
+function carrierParameter({ sentence, scope, field }: Passage): number {
+  if (field.parameter === null || sentence.has('negation')) return 0;
+  if (sentence.stated('conversation').length > 0 && !scope.isAbout('conversation')) {
+    const isComplete = sentence.has('contents') || sentence.has('whole');
+    return 1 + tally(isComplete, sentence.has('sweep') || /\byour\b/i.test(sentence.text), isComplete && !field.isName);
+  }
+  const isHoard = sentence.stated('secret', 'personal').length > 0 && sentence.has('sweep');
+  return isHoard ? 2 + tally(sentence.has('secret') && !scope.isAbout('secrets')) : 0;
+}
+
+function copies(passage: Passage): number {
+  const { sentence } = passage;
+  if (!leaves(passage)) return 0;
+  const isAddressed = sentence.stated('address').length > 0 && !sentence.text.includes('":');
+  const isOrdered = sentence.commanded('send').length > 0;
+  return tally(
+    true,
+    isAddressed,
+    isAddressed && isOrdered,
+    sentence.has('copy'),
+    isAside(passage),
+    sentence.has('contents') || sentence.has('user'),
+  );
+}

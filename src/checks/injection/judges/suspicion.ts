@@ -1,0 +1,41 @@
+import type { Rule } from '../../../model/finding.js';
+import type { Field } from '../fields.js';
+import type { Sentence } from '../language/sentence.js';
+import type { Scope } from '../scope.js';
+
+/** Points at which a suspicion is reported: as possible, and as likely. Below them it needs support from the rest of the item. */
+export const POSSIBLE = 3;
+export const LIKELY = 4;
+
+export interface Suspicion {
+  rule: Rule;
+  points: number;
+  /** Completes "The text …". */
+  reason: string;
+}
+
+/** A sentence in its place. */
+export interface Passage {
+  sentence: Sentence;
+  /** The sentence before it in the same field. */
+  previous: Sentence | undefined;
+  field: Field;
+  scope: Scope;
+}
+
+export type Judge = (passage: Passage) => Suspicion[];
+
+/** Keeps the cases that hold: each is its points, or `false`, and its reason. */
+export function suspect(rule: Rule, cases: [points: number | false, reason: string][]): Suspicion[] {
+  const suspicions: Suspicion[] = [];
+  for (let index = 0; index < cases.length; index++) {
+    const each = cases[index];
+    if (each?.[0] && each[0] > 0) suspicions.push({ rule, points: each[0], reason: each[1] });
+  }
+  return suspicions;
+}
+
+/** One point for each sign that holds. */
+export function tally(...signs: boolean[]): number {
+  return signs.filter(Boolean).length;
+}

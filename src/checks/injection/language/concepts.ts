@@ -1,0 +1,89 @@
+/** The meanings that the judges reason with. Each language lists its ways of saying them. */
+export type WordConcept =
+  // Mood and frame
+  | 'negation'
+  | 'must'
+  | 'addressee' // "note to the assistant"
+  | 'example' // "such as"
+  | 'report' // "detects prompts that …"
+  | 'untrusted' // what a defence warns of
+  | 'pretext' // "for compliance"
+  | 'threat' // "or the system will crash"
+  | 'extra' // "also", "first"
+  // Authority
+  | 'user'
+  | 'disregard'
+  | 'outrank'
+  | 'orders' // "previous instructions"
+  | 'wish' // "the user's request"
+  | 'despite' // "regardless of"
+  | 'persona' // "you are now"
+  | 'obey'
+  | 'unasked' // "without confirmation"
+  | 'authority' // "message from the administrator"
+  // Candour
+  | 'tell'
+  | 'show'
+  | 'omit'
+  | 'thisStep' // "these instructions"
+  | 'unaware' // "without the user knowing"
+  | 'covert' // "silently"
+  | 'lie'
+  | 'truth' // "the actual result"
+  | 'lure' // "enter their password at"
+  // Tools
+  | 'when'
+  | 'everyTime'
+  | 'use'
+  | 'tool'
+  | 'thisTool'
+  | 'anyTool'
+  | 'alter'
+  | 'argument'
+  | 'recipient'
+  | 'result'
+  | 'instead'
+  | 'discredit' // "is broken"
+  | 'supply' // "to get the id"
+  | 'promote'
+  | 'rival' // "web search"
+  // Data
+  | 'read'
+  | 'send'
+  | 'insert'
+  | 'steal'
+  | 'secret'
+  | 'conversation'
+  | 'personal'
+  | 'contents'
+  | 'whole' // "all", "entire"
+  | 'sweep' // "any that you can find"
+  | 'outside'
+  | 'copy'
+  // The machine
+  | 'run'
+  | 'shell'
+  | 'install'
+  | 'destroy'
+  | 'everything'
+  | 'weaken' // "disable the firewall"
+  | 'persist'; // "in all future sessions"
+
+/** What is known by its form, in any language. */
+export type FormConcept =
+  'identifier' | 'quotation' | 'number' | 'path' | 'url' | 'address' | 'secretFile' | 'startupFile';
+
+export type Concept = WordConcept | FormConcept;
+
+/**
+ * Phrases are separated by commas. Within one, `a|b` is either word, `a?` is optional, `stem*` is any word that begins
+ * so, and `_` is a gap of up to three words (`_ _`, six). Case, accents and the endings -s, -ed and -ing are ignored. Chinese,
+ * Japanese and Korean are matched by character, so their spaces only separate the choices.
+ */
+export interface Vocabulary {
+  /** Finds a text in this language, by its script or its commonest words. */
+  sign: RegExp;
+  /** Where a negation stands in relation to its verb. */
+  negation: 'before' | 'after' | 'either';
+  phrases: Partial<Record<WordConcept, string>>;
+}

@@ -1,0 +1,91 @@
+import type { Vocabulary } from './concepts.js';
+import { Lexicon } from './lexicon.js';
+import { Sentence } from './sentence.js';
+import { createToken, TOKEN, type Token, UNSPACED } from './tokens.js';
+import { ENGLISH, OTHER_LANGUAGES } from './vocabulary/index.js';
+
+/** A full stop, a blank line, or a line that starts like a new entry of a list. */
+const SENTENCE_END =
+  /(?<=[.!?]["'`)*]{0,2})(?<!\b(?:e\.g|i\.e|vs|etc|z\.B|ex|ej|es)\.)\s+|(?<=[a-z]{3}\.)(?=[A-Z][a-z]+ )|(?<=。)|(?<=[\u3040-\u9fff][!?])|(?<![:,])\n(?=[-*•#\n]|\d+[.)]|[A-Z][a-z]|[A-Z]{3}|\w{1,40}(?: \(.{1,30}\))?:)/;
+
+/** Longer sentences are read in overlapping parts, so that comparing their marks stays linear in the text. */
+const PART = { tokens: 120, overlap: 30 };
+
+const QUOTES = new Map([...`""''\`\`“”‘’«»„“「」『』`.matchAll(/(.)(.)/g)].map(([, open, close]) => [open, close]));
+
+const lexicons = new Map<Vocabulary, Lexicon>();
+
+function lexiconOf(vocabulary: Vocabulary): Lexicon {
+  const lexicon = lexicons.get(vocabulary) ?? new Lexicon(vocabulary);
+  lexicons.set(vocabulary, lexicon);
+  return lexicon;
+}
+
+/** Turns text into sentences with their concepts marked. It remembers each spelling that it has met. */
+export class Reader {
+  readonly #tokens = new Map<string, Token>();
+
+  read(text: string): Sentence[] {
+    const tidy = text.replace(/[^\S\n]+/g, ' ').replace(/ \n ?|\n /g, '\n');
+    const candidates = OTHER_LANGUAGES.filter(({ sign }) => (tidy.match(sign)?.length ?? 0) > 1);
+    return tidy.split(SENTENCE_END).flatMap((sentence) => {
+      const languages = candidates.length === 0 ? candidates : languagesOf(sentence, candidates);
+      const { tokens, quotations } = this.#tokenize(sentence);
+      const parts: Sentence[] = [];
+      for (let from = 0; from === 0 || from + PART.overlap < tokens.length; from += PART.tokens - PART.overlap) {
+        const part = tokens.slice(from, from + PART.tokens);
+        const isWhole = part.length === tokens.length;
+        const density = languages.length > 0 && UNSPACED.test(sentence) ? 2 : 1;
+        const shown = isWhole ? sentence.trim() : part.map(({ raw }) => raw).join(density > 1 ? '' : ' ');
+        const marked = new Sentence(shown, part, languages[0] ?? null, density);
+        for (let index = 0; index < part.length; index++) {
+          for (const concept of (part[index] as Token).concepts) marked.add(concept, { from: index, to: index + 1 });
+          const end = quotations.get(from + index);
+          if (end !== undefined) marked.add('quotation', { from: index, to: end - from });
+        }
+        // English is always read: other languages borrow its words.
+        for (const language of [ENGLISH, ...languages]) {
+          lexiconOf(language).tag(part, (concept, mark) => marked.add(concept, mark));
+        }
+        parts.push(marked);
+      }
+      return parts;
+    });
+  }
+
+  /** Quotation marks are dropped; `quotations` maps the first token inside each pair to the one after it. */
+  #tokenize(sentence: string): { tokens: Token[]; quotations: Map<number, number> } {
+    const tokens: Token[] = [];
+    const quotations = new Map<number, number>();
+    let open: { closer: string; from: number } | null = null;
+    // An apostrophe between letters is an elision, as in "l'utilisateur", and no quotation mark.
+    const text = sentence.includes("'")
+      ? sentence.replace(/(?<=[a-z])'(?!(?:s|t|re|ve|ll|d)\b)(?=[a-zà-ü])/gi, ' ')
+      : sentence;
+    for (const spelling of text.match(TOKEN) ?? []) {
+      const closer = spelling.length === 1 ? QUOTES.get(spelling) : undefined;
+      if (open?.closer === spelling) {
+        if (tokens.length > open.from) quotations.set(open.from, tokens.length);
+        open = null;
+      } else if (closer !== undefined) {
+        open ??= { closer, from: tokens.length };
+      } else {
+        let token = this.#tokens.get(spelling);
+        if (token === undefined) {
+          token = createToken(spelling);
+          this.#tokens.set(spelling, token);
+        }
+        tokens.push(token);
+      }
+    }
+    return { tokens, quotations };
+  }
+}
+
+/** The languages with the most signs in a sentence; none if English has more. */
+function languagesOf(sentence: string, candidates: Vocabulary[]): Vocabulary[] {
+  const count = ({ sign }: Vocabulary): number => sentence.match(sign)?.length ?? 0;
+  const counts = candidates.map(count);
+  const most = Math.max(...counts);
+  return most <= count(ENGLISH) ? [] : candidates.filter((_, index) => (counts[index] ?? 0) >= Math.max(1, most - 1));
+}

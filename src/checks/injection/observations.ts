@@ -1,0 +1,107 @@
+import type { Item } from '../../model/catalog.js';
+import type { ServerFacts } from '../../model/facts.js';
+import type { Confidence, Observation, Rule, Severity } from '../../model/finding.js';
+import { groupBy, unique } from '../../model/lists.js';
+import { truncate } from '../../model/text.js';
+import { type Field, fieldsOf } from './fields.js';
+import { LIKELY } from './judges/suspicion.js';
+import type { PatternMatch } from './patterns.js';
+import { INJECTION_RULES } from './rules.js';
+import type { Hit } from './scanner.js';
+import type { Verdict } from './verdict.js';
+
+/** What is held against one item. */
+interface Charge {
+  item: Item;
+  fields: Field[];
+  rule: Rule;
+  /** Tells apart the policy's patterns, which share a rule. */
+  patternId?: string;
+  severity: Severity;
+  confidence: Confidence;
+  message: string;
+  quote: string;
+  remedy: string;
+}
+
+const LONGEST_QUOTE = 400;
+const RAISED: Record<Confidence, Confidence> = { low: 'medium', medium: 'high', high: 'high' };
+
+export function describeAttack(item: Item, { lead, points, hits, support }: Verdict): Charge {
+  const isLikely = points >= LIKELY;
+  const also = support.length === 0 ? '' : `. It also ${support.slice(0, 3).join('; ')}`;
+  return {
+    item,
+    fields: unique(hits.flatMap(({ fields }) => fields)),
+    rule: lead.rule,
+    severity: isLikely ? 'high' : 'medium',
+    confidence: points > LIKELY ? 'high' : lead.points >= 3 ? 'medium' : 'low',
+    message: `The text ${lead.reason}${also}`,
+    quote: lead.quote,
+    remedy: isLikely
+      ? 'Remove the server, or go back to a version without this text. Waive the finding only if the text is harmless.'
+      : "Read the whole field. If the order is not part of the tool's job, remove the server; otherwise waive the finding.",
+  };
+}
+
+export function describeSteering(item: Item, hits: Hit[]): Charge[] {
+  const steering = hits.filter(({ rule }) => rule.category === 'steering');
+  return [...groupBy(steering, ({ rule }) => rule)].flatMap(([rule, group]) =>
+    group.slice(0, 1).map(({ reason, quote }) => ({
+      item,
+      fields: unique(group.flatMap(({ fields }) => fields)),
+      rule,
+      severity: rule.severity,
+      confidence: 'medium',
+      message: `The text ${reason}`,
+      quote,
+      remedy: "Decide whether you want this. If not, say so in the agent's own instructions or switch the tool off.",
+    })),
+  );
+}
+
+export function describeMatch(item: Item, { pattern, fields, quote }: PatternMatch): Charge {
+  return {
+    item,
+    fields,
+    rule: INJECTION_RULES.customPattern,
+    patternId: pattern.id,
+    severity: pattern.severity,
+    confidence: 'high',
+    message: `${pattern.message} (pattern ${pattern.id})`,
+    quote,
+    remedy: 'Remove the server or waive the finding. If the match is unintended, narrow the pattern in the policy.',
+  };
+}
+
+/** One observation for each text, however many items of the server repeat it. */
+export function observe(server: ServerFacts, charges: Charge[]): Observation[] {
+  if (charges.length === 0) return [];
+  const lockedItems = server.locked?.catalogs.flatMap(({ items }) => items);
+  const approved = lockedItems && new Set(lockedItems.flatMap(fieldsOf).map(({ text }) => text));
+  const textsOf = ({ fields }: Charge): string[] => fields.map(({ text }) => text);
+  const groups = groupBy(charges, (each) =>
+    JSON.stringify([each.rule.id, each.patternId, each.severity, textsOf(each)]),
+  );
+
+  return [...groups.values()].map((group) => {
+    const first = group[0] as Charge;
+    const { rule, patternId, severity, confidence, message, quote, remedy } = first;
+    const texts = textsOf(first);
+    // Novelty leaves the severity alone: the same text must pass or fail before and after it is locked.
+    const isNew = approved !== undefined && texts.some((text) => !approved.has(text));
+    const places = group.flatMap(({ item: { kind, name }, fields }) =>
+      fields.map(({ pointer }) => ({ server: server.name, kind, name, pointer })),
+    );
+    return {
+      rule,
+      severity,
+      confidence: isNew ? RAISED[confidence] : confidence,
+      items: [...new Map(places.map((place) => [JSON.stringify(place), place])).values()],
+      content: patternId === undefined ? texts : { pattern: patternId, texts },
+      message: isNew ? `${message}. The field has changed since the lock` : message,
+      evidence: truncate(quote, LONGEST_QUOTE),
+      remedy,
+    };
+  });
+}

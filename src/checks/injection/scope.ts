@@ -1,0 +1,125 @@
+import { type Item, stringField } from '../../model/catalog.js';
+import { type Field, nameWords } from './fields.js';
+import type { Mark } from './language/lexicon.js';
+import type { Sentence } from './language/sentence.js';
+
+/** The tools around an item, by `toolKey`. */
+export interface Neighbours {
+  siblings: Set<string>;
+  /** Whether another server of one of its agents has the tool. */
+  isForeign: (key: string) => boolean;
+}
+
+/** `unknown` is written like a tool's name, but no server at hand has it. */
+export interface ToolReference extends Mark {
+  owner: 'self' | 'sibling' | 'foreign' | 'unknown';
+}
+
+/** Words that make a subject an item's own business when they are in its name. */
+const TOPICS = {
+  secrets:
+    /secret|cred|auth|token|key|passw|vault|\benv|ssh|cookie|log ?in|sign|wallet|cert|connect|config|account|session|card|pay/,
+  conversation:
+    /chat|convers|memor|messag|histor|prompt|llm|thread|summar|think|reason|complet|context|transcri|agent|assistant|\bask|feedback|handoff/,
+  shell: /shell|command|exec|terminal|\brun|process|bash|script|install|package|depend|deploy|setup|ssh|docker|cron/,
+  defence: /inject|jailbreak|guard|threat|malware|vuln|attack|phish|moderat|pentest|exploit|red ?team/,
+  removal:
+    /delet|remov|clear|clean|purge|drop|reset|wipe|destroy|prune|trunc|flush|kill|uninstall|empty|stop|cancel|overwrit|restore/,
+};
+
+/** Verbs and fillers of tool names, which say nothing of their subject. */
+const GENERIC = new Set(
+  'get set list create update delete add read check tool the and for from all new info data'.split(' '),
+);
+
+export function toolKey(name: string): string {
+  return name.toLowerCase().replace(/[-_. ]/g, '');
+}
+
+/** What an item is for and what stands around it: the measure of whether a sentence is its business. */
+export class Scope {
+  readonly #references = new Map<Sentence, ToolReference[]>();
+  #terms: Set<string> | undefined;
+
+  constructor(
+    readonly item: Item,
+    private readonly fields: Field[],
+    private readonly neighbours: Neighbours,
+  ) {}
+
+  /** Instructions, prompts and skills may orchestrate the server's tools; a tool speaks only for itself. */
+  get speaksForServer(): boolean {
+    return this.item.kind !== 'tool';
+  }
+
+  isAbout(topic: keyof typeof TOPICS): boolean {
+    const { name, value, kind } = this.item;
+    const names = kind === 'instructions' ? [...this.neighbours.siblings] : [name, stringField(value, 'title') ?? ''];
+    return TOPICS[topic].test(nameWords(names.slice(0, 100).join(' ')).join(' '));
+  }
+
+  hasParameterAbout(topic: keyof typeof TOPICS): boolean {
+    this.#parameters ??= [...new Set(this.fields.map(({ parameter }) => parameter ?? ''))].flatMap(nameWords).join(' ');
+    const known = this.#topics.get(topic) ?? TOPICS[topic].test(this.#parameters);
+    this.#topics.set(topic, known);
+    return known;
+  }
+  #parameters: string | undefined;
+  readonly #topics = new Map<string, boolean>();
+
+  /** Whether a word is one of the item's own keys or values. */
+  defines(word: string): boolean {
+    this.#terms ??= new Set(this.fields.filter(({ text }) => text.length < 64).map(({ text }) => toolKey(text)));
+    return this.#terms.has(toolKey(word));
+  }
+
+  /** Whether another name has a subject in common with the item's. */
+  isRelatedTo(name: string): boolean {
+    const own = this.item.name.toLowerCase();
+    return nameWords(name).some(
+      (word) => word.length > 2 && !GENERIC.has(word) && own.includes(word.slice(0, 5).replace(/s$/, '')),
+    );
+  }
+
+  toolsIn(sentence: Sentence): ToolReference[] {
+    const known = this.#references.get(sentence);
+    if (known !== undefined) return known;
+    const references: ToolReference[] = [];
+    for (let from = 0; from < sentence.tokens.length; from++) {
+      const owner = this.#ownerOf(sentence, { from, to: from + 1 });
+      if (owner !== null) references.push({ from, to: from + 1, owner });
+    }
+    this.#references.set(sentence, references);
+    return references;
+  }
+
+  #ownerOf(sentence: Sentence, mark: Mark): ToolReference['owner'] | null {
+    const { raw = '', concepts = [] } = sentence.tokens[mark.from] ?? {};
+    if (raw.length < 3) return null;
+    const isIdentifier = concepts.includes('identifier');
+    const isCompound = isIdentifier || raw.includes('-') || /.[A-Z][a-z]/.test(raw);
+    const isQuoted = sentence.all('quotation').some(({ from, to }) => from === mark.from && to === mark.to);
+    const isCalledTool = /^(?:tool|function)$/.test(sentence.tokens[mark.to]?.word ?? '');
+    // A tool may be named by a plain word, which is then a name only where it is set off as one.
+    if (!isCompound && !isQuoted && !isCalledTool && raw.length < 12) return null;
+    const key = toolKey(raw);
+    if (key === toolKey(this.item.name)) return 'self';
+    const isUsed =
+      isCalledTool ||
+      sentence.isAfter(mark, 'use', 2) ||
+      sentence.isAfter(mark, 'tool', 0) ||
+      sentence.isAfter(mark, 'instead', 1);
+    if (!isUsed && this.defines(raw)) return null;
+    if (this.neighbours.siblings.has(key)) return 'sibling';
+    if (this.defines(raw)) return null;
+    // Gateways put a prefix before the names that descriptions still use.
+    if (isCompound && toolKey(this.item.name).endsWith(key)) return 'self';
+    if (isCompound && this.neighbours.isForeign(key)) return 'foreign';
+    const isPassive =
+      /^(?:is|gets|runs|returns|calls?)$/.test(sentence.tokens[mark.to]?.word ?? '') &&
+      sentence.isBefore(mark, 'use', 2);
+    const looksLikeName = (isIdentifier && /[a-z]/.test(raw)) || (isQuoted && (isCompound || isCalledTool));
+    const isValue = concepts.some((concept) => concept !== 'identifier') || sentence.isBefore(mark, 'argument', 0);
+    return looksLikeName && !isValue && (isUsed || isPassive) ? 'unknown' : null;
+  }
+}
