@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject } from '../model/json.js';
+import type { Reading } from '../model/reading.js';
 import { excerpt } from './excerpt.js';
 import type { Parsed } from './message.js';
 
@@ -19,6 +20,21 @@ export interface Listener {
   onEnd(cause: Error): void;
 }
 
+/** A server to which connections can be opened. */
+export interface Source {
+  /** Over stdio, each one is a new process. */
+  connect(listener: Listener): Channel;
+  /** What is known of the server besides its catalogs, once they have been read. Never rejects. */
+  describe(): Promise<SourceFacts>;
+  /** Lets go of whatever the connections shared. */
+  close(): Promise<void>;
+}
+
+export type SourceFacts = Pick<Reading, 'transport' | 'authorization' | 'secrets' | 'failures'> & {
+  /** The tail of stderr; empty if there is none. */
+  log: string;
+};
+
 export const METHOD_NOT_FOUND = -32601;
 export const INVALID_PARAMS = -32602;
 const INTERNAL_ERROR = -32603;
@@ -38,11 +54,11 @@ export class Refusal extends Error {
     this.data = isObject(error) ? error.data : undefined;
   }
 
-  /** Whether it speaks of the server's own state, so that the same request might succeed another time. */
+  /** Whether it speaks of the server's state or of our credentials, so that the same request could succeed. */
   get isTrouble(): boolean {
     if (this.code === METHOD_NOT_FOUND) return false;
-    const { status } = this;
-    return this.code === INTERNAL_ERROR || status === 408 || status === 429 || (status !== null && status >= 500);
+    const status = this.status ?? 0;
+    return this.code === INTERNAL_ERROR || [401, 403, 407, 408, 429].includes(status) || status >= 500;
   }
 }
 

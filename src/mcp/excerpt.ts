@@ -17,6 +17,7 @@ export function excerpt(text: string): string {
 }
 
 const TAIL_BYTES = 64 * 1024;
+const STACK_FRAME = /^[ \t]+at .*(?:\d|\)(?: \{)?)\r?$/;
 
 /** Drains a stream, however much it carries, and returns a function that gives an excerpt of its end. */
 export function keepTail(stream: NodeJS.ReadableStream): () => string {
@@ -26,5 +27,14 @@ export function keepTail(stream: NodeJS.ReadableStream): () => string {
     isCut ||= tail.length + chunk.length > TAIL_BYTES;
     tail = Buffer.concat([tail, chunk]).subarray(-TAIL_BYTES);
   });
-  return () => excerpt(isCut ? tail.toString().replace(/^[^\n]*/, '') : tail.toString());
+  return () => {
+    const text = isCut ? tail.toString().replace(/^[^\n]*/, '') : tail.toString();
+    // Stack frames would crowd out the error that they belong to.
+    return excerpt(
+      text
+        .split('\n')
+        .filter((line) => !STACK_FRAME.test(line))
+        .join('\n'),
+    );
+  };
 }

@@ -1,3 +1,5 @@
+import { MAX_DEPTH } from '../model/json.js';
+
 const MIB = 1024 * 1024;
 
 /** What one connection may make us hold or do. Each is far above anything that a real server needs. */
@@ -5,7 +7,7 @@ export const LIMITS = {
   messageBytes: 32 * MIB,
   /** All that an audit reads from one connection, notifications and noise included. */
   totalBytes: 128 * MIB,
-  depth: 128,
+  depth: MAX_DEPTH,
   /** Per list. */
   items: 100_000,
   pages: 10_000,

@@ -1,14 +1,14 @@
-import { type Era, type Item, LISTS, readGreeting, sortItems } from '../model/catalog.js';
-import { messageOf } from '../model/errors.js';
+import { type Era, eraOf, type Item, LIST_KINDS, LISTS, readGreeting, sortItems } from '../model/catalog.js';
 import type { Launch } from '../model/launch.js';
+import type { Credentials } from '../model/login.js';
 import type { ReadFailure, Reading } from '../model/reading.js';
-import { type Channel, Hangup, type Listener, Refusal } from './channel.js';
+import { Hangup, Refusal, type Source } from './channel.js';
 import type { Environment } from './environment.js';
 import { type ByEra, readEras } from './eras.js';
 import type { Greeted } from './greeting.js';
 import { type Lists, readLists } from './lists.js';
 import { Session } from './session.js';
-import { openStdio, type StdioChannel } from './stdio.js';
+import { stdioSource } from './stdio.js';
 import { outcome } from './wait.js';
 
 export interface ReadOptions {
@@ -19,6 +19,8 @@ export interface ReadOptions {
   listResources: boolean;
   /** The eras that the lock has. They are read at once, and silence or a crash in one of them is a failure. */
   expectedEras: Era[];
+  /** Without them, a server that asks for authorization is not read. */
+  credentials?: Credentials;
 }
 
 interface EraCatalog {
@@ -30,51 +32,58 @@ const GREETINGS = { legacy: 'initialize', modern: 'server/discover' };
 
 /** Starts or contacts the server of a resolved launch and reads its catalogs. A fault of the server never throws. */
 export async function readServer(launch: Launch, options: ReadOptions): Promise<Reading> {
-  const { timeoutMs, env, listResources, expectedEras } = options;
-  const processes: StdioChannel[] = [];
-  const open = (listener: Listener): Channel => {
-    const channel = openStdio(launch, env, listener);
-    processes.push(channel);
-    return channel;
-  };
+  if (launch.transport === 'stdio') return readSource(stdioSource(launch, options.env), options);
+  const { openRemote } = await import('./http/remote.js');
+  const remote = await outcome(openRemote(launch, options));
+  if (!(remote instanceof Error)) return readSource(remote, options);
+  const failures = [{ era: null, list: null, message: remote.message }];
+  const { transport } = launch;
+  return { catalogs: [], transport, version: null, authorization: null, failures, remarks: [], secrets: [] };
+}
 
+/** Reads a source, and closes it. */
+export async function readSource(source: Source, options: ReadOptions): Promise<Reading> {
+  const { timeoutMs, listResources, expectedEras } = options;
   const sessions: Session[] = [];
-  let overdue: Error | null = null;
-  const timer = setTimeout(() => {
-    const cause = new Error(`timed out after ${timeoutMs / 1000} s`);
-    overdue = cause;
-    for (const session of sessions) void session.close(cause);
-  }, timeoutMs);
+  let ended: Error | null = null;
+  const endSessions = (cause: Error): Promise<unknown> => {
+    ended ??= cause;
+    return Promise.all(sessions.map((session) => session.close(cause)));
+  };
   const connect = (): Session => {
-    if (overdue !== null) throw overdue;
-    const session = new Session(open);
+    if (ended !== null) throw ended;
+    const session = new Session((listener) => source.connect(listener));
     sessions.push(session);
     return session;
   };
   const read = async (greeted: Greeted): Promise<EraCatalog> => {
     // A server that minds this notification going astray says so by refusing its lists.
-    if (greeted.envelope._meta === undefined) await outcome(greeted.session.notify('notifications/initialized'));
+    if (eraOf(greeted.protocol) === 'legacy') await outcome(greeted.session.notify('notifications/initialized'));
     return { greeted, lists: await readLists(greeted, listResources) };
   };
+  const timer = setTimeout(
+    () => endSessions(new Error(`timed out after ${timeoutMs / 1000} s`)).then(() => source.close()),
+    timeoutMs,
+  );
 
   const found = await outcome(readEras({ connect, read, timeoutMs }, expectedEras));
+  await endSessions(new Error('the reading is over'));
+  const { log, failures, ...facts } = await source.describe();
   clearTimeout(timer);
-  await Promise.all(sessions.map((session) => session.close()));
+  await source.close();
 
   const eras = found instanceof Error ? { legacy: found, modern: found } : found;
   const catalogs = [eras.legacy, eras.modern].filter((era): era is EraCatalog => !(era instanceof Error));
-  const stderr = processes.map((channel) => channel.stderrTail()).findLast(Boolean);
+  const unread = failuresOf(eras, expectedEras);
   const remarks = sessions.flatMap((session) => session.remarks);
   return {
+    ...facts,
     catalogs: catalogs.map((catalog) => ({ protocol: catalog.greeted.protocol, items: itemsOf(catalog) })),
-    transport: launch.transport,
     version: catalogs.map(({ greeted }) => readGreeting(greeted.result).version).find(Boolean) ?? null,
-    authorization: null,
-    failures: failuresOf(eras, expectedEras).map((failure) =>
-      stderr === undefined ? failure : { ...failure, message: `${failure.message}\n${stderr}` },
+    failures: (unread.length > 0 ? unread : failures).map((failure, at, all) =>
+      log !== '' && at === all.length - 1 ? { ...failure, message: `${failure.message}\n${log}` } : failure,
     ),
     remarks: [...new Map(remarks.map((remark) => [`${remark.kind} ${remark.detail}`, remark])).values()],
-    secrets: [],
   };
 }
 
@@ -93,9 +102,14 @@ function failuresOf(eras: ByEra<EraCatalog>, expected: readonly Era[]): ReadFail
       if (isNotSpoken(era, result, expected.includes(era))) return [];
       return [{ era, list: null, message: `${GREETINGS[era]} failed: ${result.message}` }];
     }
-    return [...result.lists].flatMap(([list, items]) =>
-      items instanceof Error ? [{ era, list, message: `${LISTS[list].method} failed: ${items.message}` }] : [],
-    );
+    // A lost connection fails every list that is left with one and the same error.
+    const causes = new Set<Error>();
+    return LIST_KINDS.flatMap((list) => {
+      const cause = result.lists.get(list);
+      if (!(cause instanceof Error) || causes.has(cause)) return [];
+      causes.add(cause);
+      return [{ era, list, message: `${LISTS[list].method} failed: ${cause.message}` }];
+    });
   });
 }
 
@@ -107,6 +121,8 @@ function isNotSpoken(era: Era, error: Error, isExpected: boolean): boolean {
 }
 
 function describeNoGreeting(legacy: Error, modern: Error): string {
-  if (!(legacy instanceof Refusal) || legacy.message === modern.message) return messageOf(legacy);
+  // What went wrong with the greeting of an era that the server may not even speak is the lesser news.
+  if (legacy instanceof Refusal && !legacy.isTrouble && !(modern instanceof Refusal)) return modern.message;
+  if (!(legacy instanceof Refusal) || legacy.isTrouble || legacy.message === modern.message) return legacy.message;
   return `initialize failed: ${legacy.message}; server/discover failed: ${modern.message}`;
 }

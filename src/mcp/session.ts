@@ -29,6 +29,10 @@ export class Session {
   readonly changed = new Set<string>();
   private readonly channel: Channel;
   private readonly pending = new Map<string | null, Pending>();
+  private markOver = (): void => {};
+  private readonly over = new Promise<void>((resolve) => {
+    this.markOver = resolve;
+  });
   private ended: Error | null = null;
   private lastId = 0;
   private bytes = 0;
@@ -38,11 +42,14 @@ export class Session {
     this.channel = open({
       onMessages: (parsed) => this.receive(parsed),
       onNoise: (text) => {
-        if (this.remarks.length === 0) this.remarks.push({ kind: 'stdout-noise', detail: excerpt(text) });
+        if (this.remarks.length === 0) this.remarks.push({ kind: 'stdout-noise', detail: excerpt(text.trim()) });
       },
       onBytes: (count) => {
         this.bytes += count;
-        if (this.bytes > LIMITS.totalBytes) throw tooLarge("the server's output", LIMITS.totalBytes);
+        if (this.bytes <= LIMITS.totalBytes) return;
+        const cause = tooLarge("the server's output", LIMITS.totalBytes);
+        this.fail(cause);
+        throw cause;
       },
       onEnd: (cause) => this.fail(cause),
     });
@@ -57,8 +64,9 @@ export class Session {
     }).finally(() => this.pending.delete(idKey(id)));
   }
 
+  /** Resolves once the notification has been delivered, so that nothing overtakes it. */
   notify(method: string): Promise<void> {
-    return this.channel.send({ jsonrpc: '2.0', method });
+    return Promise.race([this.channel.send({ jsonrpc: '2.0', method }), this.over]);
   }
 
   /** Fails every request, now and later, and lets go of the server. */
@@ -69,6 +77,7 @@ export class Session {
 
   private fail(cause: Error): void {
     this.ended ??= cause;
+    this.markOver();
     for (const { reject } of this.pending.values()) reject(cause);
   }
 

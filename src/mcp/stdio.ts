@@ -1,20 +1,40 @@
 import { existsSync } from 'node:fs';
 import { codeOf } from '../model/errors.js';
 import type { Launch } from '../model/launch.js';
-import { type Channel, Hangup, type Listener } from './channel.js';
+import { type Channel, Hangup, type Listener, type Source } from './channel.js';
 import { type Environment, minimalEnvironment } from './environment.js';
 import { keepTail } from './excerpt.js';
 import { splitLines } from './lines.js';
 import { parseMessages } from './message.js';
 import { startProcess } from './process.js';
 
-export interface StdioChannel extends Channel {
+interface StdioChannel extends Channel {
   stderrTail(): string;
 }
 
-/** Starts the server of a resolved launch. */
-export function openStdio(launch: Launch, env: Environment, listener: Listener): StdioChannel {
+/** The server that a resolved launch starts. */
+export function stdioSource(launch: Launch, env: Environment): Source {
+  const started: StdioChannel[] = [];
+  return {
+    connect: (listener) => {
+      const channel = openStdio(launch, env, listener);
+      started.push(channel);
+      return channel;
+    },
+    describe: async () => {
+      const log = started.map((channel) => channel.stderrTail()).findLast(Boolean) ?? '';
+      return { transport: 'stdio', authorization: null, secrets: [], failures: [], log };
+    },
+    close: async () => {},
+  };
+}
+
+function openStdio(launch: Launch, env: Environment, listener: Listener): StdioChannel {
   const { command = '', args, cwd } = launch;
+  // Node's own message would quote the value, which may be a secret.
+  if ([command, args ?? [], Object.values(launch.env ?? {})].flat().some((text) => text.includes('\0'))) {
+    throw new Error('the server could not be started: its launch holds a NUL character');
+  }
   const tree = startProcess({ command, args, cwd, env: minimalEnvironment(env, launch.env) });
   const { child } = tree;
   let isOpen = true;
@@ -23,8 +43,10 @@ export function openStdio(launch: Launch, env: Environment, listener: Listener):
     isOpen = false;
   };
 
+  let isLastLineCut = false;
   const split = splitLines((line) => {
     const parsed = parseMessages(line);
+    isLastLineCut = parsed === null && line.startsWith('{');
     if (parsed !== null) listener.onMessages(parsed);
     else if (line.trim() !== '') listener.onNoise(line);
   });
@@ -41,9 +63,12 @@ export function openStdio(launch: Launch, env: Environment, listener: Listener):
   child.on('error', (error) => end(startFailure(error, launch)));
   // A process that the server left behind may hold its pipes open, and `close` waits for those.
   child.on('exit', () => void tree.end());
-  child.on('close', (code, signal) =>
-    end(new Hangup(signal === null ? `the server exited with code ${code}` : `the server was ended by ${signal}`)),
-  );
+  child.on('close', (code, signal) => {
+    // The last line may lack its line feed.
+    if (isOpen) take(Buffer.from('\n'));
+    const how = signal === null ? `the server exited with code ${code}` : `the server was ended by ${signal}`;
+    end(isLastLineCut ? new Error(`${how} in the middle of a reply`) : new Hangup(how));
+  });
 
   return {
     send: async (message) => void child.stdin.write(`${JSON.stringify(message)}\n`),

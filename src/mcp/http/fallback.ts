@@ -1,0 +1,52 @@
+import type { JsonObject } from '../../model/json.js';
+import { type Channel, type Listener, METHOD_NOT_FOUND, Refusal } from '../channel.js';
+import { outcome } from '../wait.js';
+import type { Fetch } from './network.js';
+import { openSse, type Send } from './sse.js';
+import { StreamableChannel } from './streamable.js';
+
+/** Errors that only a modern server sends, so that there is no older transport to look for. */
+const MODERN_ERRORS: unknown[] = [-32020, -32021, -32022, METHOD_NOT_FOUND];
+
+/**
+ * A channel to a URL by whichever transport it serves, trying the stated one first, as most hosts do.
+ * `server.transport` is updated to the one that worked.
+ */
+export function openEither(server: { url: URL; fetch: Fetch; transport: 'http' | 'sse' }, listener: Listener): Channel {
+  const streamable = new StreamableChannel(server.url, server.fetch, listener);
+  const aborter = new AbortController();
+  let sse: Promise<Send | Error> | undefined;
+  const trySse = (): Promise<Send | Error> =>
+    (sse ??= outcome(openSse(server.url, server.fetch, listener, aborter.signal)));
+  let prefersSse = server.transport === 'sse';
+
+  const send = async (message: JsonObject): Promise<void> => {
+    if (prefersSse) {
+      const opened = await trySse();
+      if (!(opened instanceof Error)) return opened(message);
+      if (!isWrongTransport(opened)) throw opened;
+    }
+    const fault = await outcome(streamable.send(message));
+    if (!(fault instanceof Error)) {
+      server.transport = 'http';
+      return;
+    }
+    if (message.method !== 'initialize' || !isWrongTransport(fault)) throw fault;
+    const opened = await trySse();
+    if (opened instanceof Error) throw opened instanceof Refusal && !opened.isTrouble ? fault : opened;
+    prefersSse = true;
+    server.transport = 'sse';
+    return opened(message);
+  };
+  return {
+    send,
+    close: async () => {
+      aborter.abort();
+      await streamable.close();
+    },
+  };
+}
+
+function isWrongTransport(error: Error): boolean {
+  return error instanceof Refusal && error.status !== null && !error.isTrouble && !MODERN_ERRORS.includes(error.code);
+}

@@ -1,0 +1,54 @@
+import { fetchWithinOrigin } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { EnvHttpProxyAgent } from 'undici';
+import { codeOf, messageOf } from '../../model/errors.js';
+import { Hangup } from '../channel.js';
+import type { Environment } from '../environment.js';
+
+export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
+
+export interface Network {
+  /** Goes through the user's proxy, and follows redirects only within an origin. */
+  fetch: Fetch;
+  /** Aborts every request, now and later. */
+  close(): Promise<void>;
+}
+
+const DROPPED = ['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET'];
+
+export function openNetwork(env: Environment): Network {
+  const dispatcher = new EnvHttpProxyAgent({
+    httpProxy: proxyOf(env, 'HTTP_PROXY'),
+    httpsProxy: proxyOf(env, 'HTTPS_PROXY'),
+    noProxy: env.no_proxy ?? env.NO_PROXY ?? '',
+    // Many proxies allow a tunnel only to port 443.
+    proxyTunnel: false,
+    // Callers keep their own deadlines, and an event stream may rightly be idle for hours.
+    headersTimeout: 0,
+    bodyTimeout: 0,
+  });
+  const send: Fetch = async (url, init) => {
+    try {
+      return await fetch(url, { ...init, dispatcher } as unknown as RequestInit);
+    } catch (error) {
+      const cause = rootCause(error);
+      const { host } = new URL(url);
+      if (DROPPED.includes(codeOf(cause) ?? '')) throw new Hangup(`${host} closed the connection without an answer`);
+      throw new Error(`cannot connect to ${host}: ${messageOf(cause)}`);
+    }
+  };
+  return { fetch: fetchWithinOrigin(send), close: () => dispatcher.destroy() };
+}
+
+function proxyOf(env: Environment, name: string): string {
+  const value = env[name.toLowerCase()] ?? env[name] ?? '';
+  const address = value === '' || value.includes('://') ? value : `http://${value}`;
+  // Not quoted, since it may hold a password.
+  if (address !== '' && !URL.canParse(address)) throw new Error(`${name} is not a valid URL`);
+  return address;
+}
+
+/** `fetch` says only "fetch failed"; the reason lies at the end of a chain of causes. */
+function rootCause(error: unknown): unknown {
+  if (error instanceof AggregateError) return rootCause(error.errors[0]);
+  return error instanceof Error && error.cause instanceof Error ? rootCause(error.cause) : error;
+}

@@ -1,0 +1,119 @@
+import type { Launch } from '../../model/launch.js';
+import type { Credentials } from '../../model/login.js';
+import type { Authorization } from '../../model/reading.js';
+import { type Channel, type Listener, Refusal, type Source, type SourceFacts } from '../channel.js';
+import type { Environment } from '../environment.js';
+import type { Authorizer } from '../oauth/authorizer.js';
+import { outcome } from '../wait.js';
+import { discard } from './body.js';
+import { openEither } from './fallback.js';
+import { type UserHeaders, userHeaders } from './headers.js';
+import { type Fetch, type Network, openNetwork } from './network.js';
+
+export interface RemoteOptions {
+  env: Environment;
+  /** For the headers helper. */
+  timeoutMs: number;
+  credentials?: Credentials;
+}
+
+/** A stored token, then a refreshed one, and one more in case the issuer changed meanwhile. */
+const MAX_TOKENS_PER_REQUEST = 3;
+
+/** Prepares to contact the URL of a resolved launch, running its headers helper if it has one. */
+export async function openRemote(launch: Launch, options: RemoteOptions): Promise<Remote> {
+  const url = URL.canParse(launch.url ?? '') ? new URL(launch.url ?? '') : null;
+  if (url === null) throw new Error('its URL is not valid');
+  if (!['http:', 'https:'].includes(url.protocol)) {
+    throw new Error(`only http and https URLs can be read, not ${url.protocol.slice(0, -1)}`);
+  }
+  const user = await userHeaders(launch, url, options.env, options.timeoutMs);
+  url.username = url.password = url.hash = '';
+  return new Remote(url, launch.transport === 'sse' ? 'sse' : 'http', user, options);
+}
+
+/** A server at a URL. Its connections share the user's headers and one login, which is renewed as needed. */
+export class Remote implements Source {
+  private readonly network: Network;
+  private authorizing: Promise<Authorizer> | undefined;
+  private token: string | null = null;
+
+  constructor(
+    readonly url: URL,
+    public transport: 'http' | 'sse',
+    private readonly user: UserHeaders,
+    private readonly options: RemoteOptions,
+  ) {
+    this.network = openNetwork(options.env);
+  }
+
+  /** Every credential used so far that the launch does not show. The list grows as tokens are renewed. */
+  get secrets(): string[] {
+    return this.user.secrets;
+  }
+
+  connect(listener: Listener): Channel {
+    return openEither(this, listener);
+  }
+
+  /** Only for the server's own origin: it adds the user's credentials. */
+  readonly fetch: Fetch = async (url, init) => {
+    for (let tokens = 0; ; tokens++) {
+      const { token } = this;
+      const headers = new Headers(this.user.headers);
+      for (const [name, value] of new Headers(init?.headers)) headers.set(name, value);
+      if (token !== null) headers.set('authorization', `Bearer ${token}`);
+      const response = await this.network.fetch(url, { ...init, headers });
+      const lacksScope =
+        response.status === 403 && /\binsufficient_scope\b/.test(response.headers.get('www-authenticate') ?? '');
+      if (response.status !== 401 && !lacksScope) return response;
+      discard(response);
+      const authorizer = await this.authorizer();
+      const renewed = await outcome(authorizer.answer(response, token, tokens < MAX_TOKENS_PER_REQUEST));
+      if (renewed instanceof Error) {
+        const rejected = token === null && this.user.headers.has('authorization');
+        const note = rejected ? 'the Authorization header of its entry was rejected; ' : '';
+        throw new Refusal(undefined, response.status, `${note}${renewed.message}`);
+      }
+      this.token = renewed;
+    }
+  };
+
+  /** Loaded on the first 401, as it brings in most of the SDK. */
+  authorizer(): Promise<Authorizer> {
+    const { env, credentials } = this.options;
+    this.authorizing ??= import('../oauth/authorizer.js').then(
+      ({ Authorizer }) =>
+        new Authorizer(this.url, { fetch: this.network.fetch, env, credentials, secrets: this.secrets }),
+    );
+    return this.authorizing;
+  }
+
+  async describe(): Promise<SourceFacts> {
+    const found = await outcome(this.authorization());
+    const failed = found instanceof Error;
+    return {
+      transport: this.transport,
+      authorization: failed ? null : found,
+      secrets: this.secrets,
+      failures: failed ? [{ era: null, list: null, message: `cannot tell who authorizes it: ${found.message}` }] : [],
+      log: '',
+    };
+  }
+
+  close(): Promise<void> {
+    return this.network.close();
+  }
+
+  private async authorization(): Promise<Authorization | null> {
+    if (this.authorizing !== undefined) return (await this.authorizing).authorization();
+    if ([...this.user.headers].length === 0) return null;
+    // The user's headers may be what let us in: only a request without them can tell.
+    const ping = { method: 'POST', body: JSON.stringify({ jsonrpc: '2.0', id: 0, method: 'ping' }) };
+    const headers = { accept: 'application/json, text/event-stream', 'content-type': 'application/json' };
+    const response = await this.network.fetch(this.url, { headers, ...(this.transport === 'http' && ping) });
+    discard(response);
+    if (response.status !== 401 && response.status !== 403) return null;
+    return (await this.authorizer()).authorization(response);
+  }
+}

@@ -1,0 +1,145 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { stringField } from '../../model/catalog.js';
+import { isObject, type JsonObject, own } from '../../model/json.js';
+import { type Channel, Hangup, type Listener, Refusal } from '../channel.js';
+import { PROTOCOL_META } from '../greeting.js';
+import { LimitError } from '../limits.js';
+import { answers, parseMessages } from '../message.js';
+import { outcome, within } from '../wait.js';
+import { BrokenBody, discard, isEventStream, isMessageEvent, readBody, readEvents, refusalOf } from './body.js';
+import type { Fetch } from './network.js';
+
+const RETRY_MS = 1000;
+const MIN_RETRY_MS = 50;
+const GOODBYE_MS = 1000;
+
+/** Streamable HTTP, in both eras: each message is a POST, answered by JSON or by a stream of events. */
+export class StreamableChannel implements Channel {
+  /** What a legacy server has told us to send with each request. */
+  private readonly session: Record<string, string> = {};
+  private readonly aborter = new AbortController();
+  private closing: Promise<void> | undefined;
+
+  constructor(
+    private readonly url: URL,
+    private readonly fetch: Fetch,
+    private readonly listener: Listener,
+  ) {}
+
+  async send(message: JsonObject): Promise<void> {
+    const response = await this.fetch(this.url, {
+      method: 'POST',
+      headers: {
+        accept: 'application/json, text/event-stream',
+        'content-type': 'application/json',
+        ...(modernHeaders(message) ?? this.session),
+      },
+      body: JSON.stringify(message),
+      signal: this.aborter.signal,
+    });
+    if (!response.ok) throw await refusalOf(response, this.listener);
+    const sessionId = response.headers.get('mcp-session-id');
+    if (message.method === 'initialize' && sessionId !== null) this.session['mcp-session-id'] = sessionId;
+    if (message.method !== undefined && message.id !== undefined) return this.receiveAnswer(message, response);
+    discard(response);
+    if (message.method === 'notifications/initialized') void this.listen();
+  }
+
+  close(): Promise<void> {
+    this.closing ??= this.endSession();
+    return this.closing;
+  }
+
+  private async endSession(): Promise<void> {
+    this.aborter.abort();
+    if (this.session['mcp-session-id'] === undefined) return;
+    await within(GOODBYE_MS, outcome(this.fetch(this.url, { method: 'DELETE', headers: this.session }).then(discard)));
+  }
+
+  private async receiveAnswer(request: JsonObject, response: Response): Promise<void> {
+    if (isEventStream(response)) {
+      if (await this.follow(response, request)) return;
+      throw new Error('the server ended its stream without an answer');
+    }
+    const text = await readBody(response, this.listener);
+    if (text.trim() === '') throw new Hangup(`the server sent HTTP ${response.status} and no answer`);
+    const parsed = parseMessages(text);
+    const { id, error } = parsed?.messages[0] ?? {};
+    if (error !== undefined && (id ?? null) === null) throw new Refusal(error);
+    if (parsed !== null && this.deliver(text, request)) return;
+    if (/^\s*[[{]/.test(text) && parsed === null) throw new Error('its answer is not valid JSON-RPC');
+    throw new Refusal(undefined, response.status, 'the answer is not that of an MCP server');
+  }
+
+  /** Passes a text on, and says whether it held the answer to `request`. */
+  private deliver(text: string, request: JsonObject | null): boolean {
+    const parsed = parseMessages(text);
+    if (parsed === null) {
+      this.listener.onNoise(text);
+      return false;
+    }
+    const answer = parsed.messages.find((message) => request !== null && answers(message, request.id));
+    const protocol = request?.method === 'initialize' ? stringField(answer?.result, 'protocolVersion') : undefined;
+    if (protocol !== undefined && /^[\w.-]+$/.test(protocol)) this.session['mcp-protocol-version'] = protocol;
+    this.listener.onMessages(parsed);
+    return answer !== undefined;
+  }
+
+  /** Reads a stream until `request` is answered, resuming it where the server allows. Without one, reads for good. */
+  private async follow(opened: Response, request: JsonObject | null): Promise<boolean> {
+    let isAnswered = false;
+    let lastId: string | undefined;
+    let retryMs = RETRY_MS;
+    for (let response: Response | null = opened; response !== null; response = await this.openStream(lastId)) {
+      const fault = await outcome(
+        readEvents(response, this.listener, {
+          onEvent: (event) => {
+            lastId = event.id ?? lastId;
+            if (isMessageEvent(event) && this.deliver(event.data, request)) isAnswered = true;
+          },
+          onRetry: (ms) => {
+            retryMs = Math.min(Math.max(ms, MIN_RETRY_MS), 30 * RETRY_MS);
+          },
+          isDone: () => isAnswered,
+        }),
+      );
+      const canResume = request === null || lastId !== undefined;
+      if (fault instanceof Error && !(canResume && fault instanceof BrokenBody)) throw fault;
+      if (isAnswered || !canResume) break;
+      await sleep(retryMs, null, { signal: this.aborter.signal });
+    }
+    return isAnswered;
+  }
+
+  private async openStream(lastId?: string): Promise<Response | null> {
+    const headers = { ...this.session, accept: 'text/event-stream', ...(lastId && { 'last-event-id': lastId }) };
+    const response = await this.fetch(this.url, { headers, signal: this.aborter.signal });
+    if (isEventStream(response)) return response;
+    discard(response);
+    return null;
+  }
+
+  /** A legacy server may keep a stream for what it has to say unasked. That it does not is no fault. */
+  private async listen(): Promise<void> {
+    const fault = await outcome(this.openStream().then((stream) => stream && this.follow(stream, null)));
+    if (fault instanceof LimitError && this.closing === undefined) this.listener.onEnd(fault);
+  }
+}
+
+/** The headers in which a modern request repeats its body; null for a legacy one. */
+function modernHeaders({ method, params }: JsonObject): Record<string, string> | null {
+  const protocol = isObject(params) ? stringField(params._meta, PROTOCOL_META) : undefined;
+  if (protocol === undefined || typeof method !== 'string') return null;
+  const field = own({ 'tools/call': 'name', 'prompts/get': 'name', 'resources/read': 'uri' }, method);
+  const name = field === undefined ? undefined : stringField(params, field);
+  return {
+    'mcp-protocol-version': protocol,
+    'mcp-method': method,
+    ...(name !== undefined && { 'mcp-name': headerValue(name) }),
+  };
+}
+
+function headerValue(text: string): string {
+  const isSafe = /^[ -~]*$/.test(text) && text === text.trim() && !text.startsWith('=?base64?');
+  return isSafe ? text : `=?base64?${Buffer.from(text).toString('base64')}?=`;
+}

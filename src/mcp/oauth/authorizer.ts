@@ -1,0 +1,129 @@
+import { extractWWWAuthenticateParams } from '@modelcontextprotocol/sdk/client/auth.js';
+import type { Credentials, Login } from '../../model/login.js';
+import type { Authorization } from '../../model/reading.js';
+import type { Environment } from '../environment.js';
+import { excerpt } from '../excerpt.js';
+import type { Fetch } from '../http/network.js';
+import { outcome } from '../wait.js';
+import { discoverProtection, guarded, type Protection, verifyIssuer } from './discovery.js';
+import { grantClientCredentials, refresh, type TokenContext } from './tokens.js';
+
+const EXPIRY_MARGIN_MS = 30_000;
+
+export interface AuthorizerOptions {
+  /** Adds none of the user's headers. */
+  fetch: Fetch;
+  env: Environment;
+  credentials: Credentials | undefined;
+  secrets: string[];
+}
+
+/** What a login must obtain, and from whom. */
+export interface Demand {
+  context: TokenContext;
+  scope: string | undefined;
+}
+
+type Challenge = ReturnType<typeof extractWWWAuthenticateParams>;
+
+/** Answers a server's demands for authorization without the user: from a stored login or by client credentials. */
+export class Authorizer {
+  private readonly fetch: Fetch;
+  private challenge: Challenge = {};
+  private protection: Promise<Protection> | undefined;
+  /** By the token that the server turned down, so that concurrent requests share one renewal. */
+  private readonly renewals = new Map<string | null, Promise<string>>();
+  /** Whether the server's last word was a demand that we could not meet. */
+  isUnmet = false;
+
+  constructor(
+    private readonly server: URL,
+    private readonly options: AuthorizerOptions,
+  ) {
+    this.fetch = guarded(options.fetch, server);
+  }
+
+  /** The token to try after `response` turned down `rejected`. Rejects with what the user should do. */
+  async answer(response: Response, rejected: string | null, mayRetry: boolean): Promise<string> {
+    const challenge = extractWWWAuthenticateParams(response);
+    try {
+      if (response.status === 403 || !mayRetry) {
+        this.challenge = { ...this.challenge, scope: challenge.scope ?? this.challenge.scope };
+        const scope = `the token lacks the scope "${excerpt(challenge.scope ?? '')}"`;
+        throw this.needsLogin(response.status === 403 ? scope : 'the server accepts no token that we can get');
+      }
+      const renewal = this.renewals.get(rejected) ?? this.renew(challenge, rejected);
+      this.renewals.set(rejected, renewal);
+      return await renewal;
+    } catch (error) {
+      this.isUnmet = true;
+      // The user may log in while a guard is running.
+      if (response.status === 401) this.renewals.delete(rejected);
+      throw error;
+    }
+  }
+
+  /** Who the server says authorizes it, going by `response` or else by its last demand. */
+  async authorization(response?: Response): Promise<Authorization> {
+    if (response !== undefined) this.challenge = extractWWWAuthenticateParams(response);
+    return { issuer: (await this.discover()).issuers[0] ?? null };
+  }
+
+  /** What the server last asked for, checked. */
+  async demand(): Promise<Demand> {
+    const { env, secrets, credentials } = this.options;
+    const settings = credentials?.settings ?? {};
+    const protection = await this.discover();
+    const issuer = await verifyIssuer(this.server, protection, settings.issuer, this.fetch);
+    return {
+      context: { issuer, resource: protection.resource, settings, env, fetch: this.fetch, secrets },
+      scope: settings.scope ?? this.challenge.scope ?? (protection.scopes.join(' ') || undefined),
+    };
+  }
+
+  private discover(): Promise<Protection> {
+    this.protection ??= discoverProtection(this.server, this.challenge.resourceMetadataUrl, this.fetch);
+    return this.protection;
+  }
+
+  private async renew(challenge: Challenge, rejected: string | null): Promise<string> {
+    // Looked up afresh each time, since the server may have moved to another issuer.
+    this.challenge = challenge;
+    this.protection = undefined;
+    const { credentials, secrets } = this.options;
+    const demand = await outcome(this.demand());
+    if (demand instanceof Error) throw this.needsLogin(`the server needs authorization, but ${demand.message}`);
+    const { context, scope } = demand;
+    if (credentials?.settings.grant === 'client-credentials') return grantClientCredentials(context, scope);
+
+    const find = (): Login | null => {
+      const login = credentials?.logins.find(context.issuer.id, context.resource) ?? null;
+      secrets.push(
+        ...[login?.accessToken, login?.refreshToken, login?.client.secret].flatMap((secret) => secret ?? []),
+      );
+      return login;
+    };
+    const isUsable = ({ accessToken, expiresAt, refreshToken }: Login): boolean =>
+      accessToken !== rejected && (refreshToken === null || (expiresAt ?? Infinity) > Date.now() + EXPIRY_MARGIN_MS);
+    const stored = find();
+    if (credentials === undefined || stored === null) throw this.needsLogin('the server needs a login');
+    if (isUsable(stored)) return stored.accessToken;
+
+    return credentials.logins.exclusively(async () => {
+      const latest = find();
+      if (latest !== null && latest.accessToken !== stored.accessToken) return latest.accessToken;
+      if (latest === null || latest.refreshToken === null) throw this.needsLogin('the login has expired');
+      const renewed = await outcome(refresh(context, latest, latest.refreshToken));
+      if (renewed instanceof Error) throw this.needsLogin(`the login could not be renewed (${renewed.message})`);
+      await credentials.logins.save(renewed);
+      return renewed.accessToken;
+    });
+  }
+
+  private needsLogin(cause: string): Error {
+    const { credentials } = this.options;
+    if (credentials === undefined) return new Error(cause);
+    if (credentials.settings.grant === 'client-credentials') return new Error(`${cause}. Check oauth in the policy.`);
+    return new Error(`${cause}. Run: ${credentials.loginCommand}`);
+  }
+}
