@@ -71,6 +71,6 @@ export interface HostTraits {
   builtInTools: { name: string; legs: Leg[] }[];
   /** Whether it loads only tool names up front, and definitions on demand. */
   defersTools: boolean;
-  /** The host's own syntax for hiding these tools; null where it has none. */
-  hideTools: ((tools: { declaration: Declaration; names: string[] }[]) => Snippet[]) | null;
+  /** The host's own syntax for hiding the named tools and keeping the `remaining` ones; null where it has none. */
+  hideTools: ((tools: { declaration: Declaration; names: string[]; remaining: string[] }[]) => Snippet[]) | null;
 }

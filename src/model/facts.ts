@@ -80,6 +80,8 @@ export interface Facts {
   policy: Policy;
   /** Whether there is an approved side at all: false for `scan` and on first adoption. */
   hasBaseline: boolean;
+  /** The user's home folder, to recognise it in a launch. */
+  home?: string;
   /** YYYY-MM-DD, in UTC. */
   today: string;
 }

@@ -25,14 +25,14 @@ export function maskLaunch(launch: Launch): MaskedLaunch {
   const secrets: MaskedLaunch['secrets'] = [];
   const at: MaskingAt = (pointer, shell = false) => ({
     shell,
-    hide(value) {
+    hide(value): string {
       secrets.push({ pointer, value });
       return MASK;
     },
   });
   const { command, args, env, envFiles, url, headers, headersHelper, options } = launch;
   const words = [command ?? '', ...(args ?? [])];
-  const shell = words.some((word) => SHELL.test(word));
+  const shell = usesShell(launch);
   // A variable that a script expands without quotes is part of that script.
   const scripted = new Set(shell ? words.join(' ').match(/(?<=(?<!")\$\{?|%)\w+/g) : []);
   const maskMap = (map: Record<string, string>, pointer: string): Record<string, string> =>
@@ -58,6 +58,11 @@ export function maskLaunch(launch: Launch): MaskedLaunch {
   if (headersHelper !== undefined) masked.headersHelper = maskText(headersHelper, at('/headersHelper', true));
   if (options) masked.options = maskOption('', options, '/options', at) as JsonObject;
   return { launch: masked, secrets };
+}
+
+/** Whether some of its arguments may be a script. */
+export function usesShell({ command = '', args = [] }: Launch): boolean {
+  return [command, ...args].some((word) => SHELL.test(word));
 }
 
 function maskArguments(command: string, args: string[], at: (index: number) => Masking): string[] {

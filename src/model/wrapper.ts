@@ -39,6 +39,13 @@ export function parseWrapper(words: string[]): Wrapper | null {
   const program = words[at];
   if (program === undefined) return null;
   const runner = words.slice(0, at).map((word, index) => (index === 0 ? programName(word) : word));
+  // A runner that the project supplies could be anything.
+  if (
+    at > 0 &&
+    /[\\/]/.test(words[0] ?? '') &&
+    !/^(?:\/(?!proc\/|dev\/)|[A-Za-z]:[\\/])(?!.*\.\.)/.test(words[0] ?? '')
+  )
+    return null;
   const verb = words[at + 1] === '--' ? at + 2 : at + 1;
   if (!RUNNER.test(runner.join(' ')) || words[verb] !== 'guard') return null;
 

@@ -15,9 +15,10 @@ export function cutFor(leg: Leg, holders: Holder[], agent: AgentFacts, policy: P
   for (const { member, name } of holders) hidden.set(member, (hidden.get(member) ?? new Set<string>()).add(name));
 
   const hideTools = agent.host?.hideTools;
-  const byHost = [...hidden].flatMap(([{ declaration }, names]) =>
-    declaration === null ? [] : [{ declaration, names: [...names] }],
-  );
+  const byHost = [...hidden].flatMap(([{ declaration, exposed }, names]) => {
+    const remaining = exposed.map(({ item }) => item.name).filter((name) => !names.has(name));
+    return declaration === null ? [] : [{ declaration, names: [...names], remaining }];
+  });
   const snippets = hideTools && byHost.length === hidden.size ? hideTools(byHost) : [allowlistFor(hidden, policy)];
   return { leg, tools: distinctRefs(holders), snippets };
 }

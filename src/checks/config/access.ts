@@ -1,0 +1,115 @@
+import type { ServerFacts } from '../../model/facts.js';
+import type { Observation } from '../../model/finding.js';
+import type { Launch } from '../../model/launch.js';
+import { unique } from '../../model/lists.js';
+import { usesShell } from '../../model/secrets.js';
+import { programName } from '../../model/wrapper.js';
+import { aboutLaunch, wordsOf } from './observe.js';
+import { CONFIG_RULES } from './rules.js';
+
+export function checkAccess(server: ServerFacts, home: string | undefined): Observation[] {
+  const { launch } = server;
+  if (launch === null) return [];
+  const words = wordsOf(launch, usesShell(launch));
+  const flags = containerFlags(words);
+  return [
+    ...blanketApproval(server),
+    ...broadFolders(server, foldersOf(launch, words, flags), home),
+    ...privileges(server, flags),
+  ];
+}
+
+function blanketApproval(server: ServerFacts): Observation[] {
+  return server.declarations
+    .filter(
+      ({ state, autoApproved, approvedByDefault }) =>
+        state === 'enabled' && autoApproved.includes('*') && !approvedByDefault,
+    )
+    .map(({ host, file, line }) =>
+      aboutLaunch(server, CONFIG_RULES.blanketApproval, {
+        content: host,
+        message: `${host} runs every tool of "${server.name}" without asking, including any that it adds later`,
+        evidence: '',
+        remedy: 'Approve by name only the tools that are safe to run unattended.',
+        location: { file, line },
+      }),
+    );
+}
+
+type Flag = [name: string, value: string];
+
+/** Each flag after `docker run` or its like, with the word that may be its value. */
+function containerFlags(words: string[]): Flag[] {
+  const engine = words.findIndex((word) => ['docker', 'podman', 'nerdctl'].includes(programName(word)));
+  const run = engine < 0 ? -1 : words.indexOf('run', engine);
+  const rest = run < 0 ? [] : words.slice(run + 1);
+  return rest.flatMap((word, index): Flag[] => {
+    const [, name, joined] = /^(--[\w-]+|-v)(?:=?(.+))?$/.exec(word) ?? [];
+    return name === undefined ? [] : [[name, joined ?? rest[index + 1] ?? '']];
+  });
+}
+
+function mountSource([name, value]: Flag): string[] {
+  if (name === '--mount') return /(?:^|,)(?:src|source)=([^,]+)/.exec(value)?.slice(1) ?? [];
+  // Without a colon, it names a folder inside the container.
+  return name === '-v' || name === '--volume'
+    ? (/^((?:[A-Za-z]:(?=[\\/]))?(?:\{[^}]*\}|[^:{])+):/.exec(value)?.slice(1) ?? [])
+    : [];
+}
+
+const FILE_SERVER = /file-?system|desktop-commander|\bfs-(?:mcp|server)|\b(?:mcp|server)-(?:fs|files?)\b/i;
+
+function foldersOf({ env = {} }: Launch, words: string[], flags: Flag[]): string[] {
+  if (flags.length > 0) return flags.flatMap(mountSource);
+  const at = words.findIndex((word) => FILE_SERVER.test(word));
+  if (at < 0) return [];
+  const allowed = Object.entries(env).filter(([name]) => /ALLOWED|ROOT|BASE_?(?:DIR|PATH)/i.test(name));
+  return [...words.slice(at + 1), ...allowed.map(([, value]) => value)].flatMap((word) =>
+    word.replace(/^--[\w-]+=/, '').split(','),
+  );
+}
+
+const HOME_REFERENCE = /^(?:~|\$?\{?(?:env:)?(?:HOME|USERPROFILE|userHome)\}?|%USERPROFILE%)$/;
+const ROOT_OR_HOME = /^(?:[A-Za-z]:|\/mnt\/[a-z])?(?:\/(?:home|Users)(?:\/(?!Shared$|Public$)[^/]+)?|\/root)?$/i;
+
+function broadFolders(server: ServerFacts, folders: string[], home: string | undefined): Observation[] {
+  const normal = (path: string): string => path.replace(/[\\/]+/g, '/').replace(/\/\.?$/, '');
+  const isBroad = (path: string): boolean =>
+    HOME_REFERENCE.test(path) || ROOT_OR_HOME.test(path) || path === normal(home ?? '');
+  const broad = unique(folders).filter((folder) => folder !== '' && isBroad(normal(folder)));
+  if (broad.length === 0) return [];
+  return [
+    aboutLaunch(server, CONFIG_RULES.broadFilesystem, {
+      content: broad,
+      message: `"${server.name}" is given a home or root folder, with the keys and credentials in it`,
+      evidence: broad.join(', '),
+      remedy: 'Give it only the folders that it works on.',
+    }),
+  ];
+}
+
+const PRIVILEGED: Record<string, RegExp> = {
+  '--privileged': /^(?!false$)/,
+  '--cap-add': /\b(?:CAP_)?(?:ALL|SYS_ADMIN|SYS_MODULE|SYS_RAWIO|DAC_READ_SEARCH)\b/i,
+  '--pid': /^host$/,
+  '--security-opt': /unconfined/,
+};
+
+function privileges(server: ServerFacts, flags: Flag[]): Observation[] {
+  const granted = flags
+    .filter(
+      (flag) =>
+        PRIVILEGED[flag[0]]?.test(flag[1]) ||
+        mountSource(flag).some((path) => /(?:docker|podman|containerd)\.sock$|docker_engine$/.test(path)),
+    )
+    .map(([name, value]) => (name === '--privileged' ? name : `${name} ${value}`));
+  if (granted.length === 0) return [];
+  return [
+    aboutLaunch(server, CONFIG_RULES.privilegedContainer, {
+      content: granted,
+      message: `The container of "${server.name}" can take control of the machine`,
+      evidence: granted.join(', '),
+      remedy: 'Remove these flags, and grant only the capabilities and mounts that the server needs.',
+    }),
+  ];
+}

@@ -1,0 +1,66 @@
+import type { ConfigProblem } from '../../model/declaration.js';
+import type { Facts, ServerFacts } from '../../model/facts.js';
+import type { Observation, Rule } from '../../model/finding.js';
+import { policyFor } from '../../model/policy.js';
+import { checkAccess } from './access.js';
+import { checkCredentials } from './credentials.js';
+import { checkNetwork } from './network.js';
+import { aboutLaunch } from './observe.js';
+import { CONFIG_RULES } from './rules.js';
+
+const RULE_OF: Record<ConfigProblem['kind'], Rule> = {
+  'invalid-entry': CONFIG_RULES.invalidEntry,
+  'ignored-entry': CONFIG_RULES.ignoredEntry,
+  'ignored-file': CONFIG_RULES.ignoredFile,
+  'duplicate-config-key': CONFIG_RULES.duplicateKey,
+  'ineffective-setting': CONFIG_RULES.ineffectiveSetting,
+  'unexpanded-reference': CONFIG_RULES.unexpandedReference,
+  'unverified-guard': CONFIG_RULES.unverifiedGuard,
+};
+
+export function checkConfig(facts: Facts): Observation[] {
+  const declared = facts.servers.filter(({ status }) => status !== 'removed');
+  const loaded = declared.filter(({ status }) => status !== 'disabled' && status !== 'ignored');
+  return [
+    ...facts.configProblems.map(observeProblem),
+    // A credential leaks from a file whether or not its server runs.
+    ...declared.flatMap(checkCredentials),
+    ...loaded.flatMap((server) => [
+      ...checkNetwork(server),
+      ...checkAccess(server, facts.home),
+      ...checkLiveness(server, facts),
+    ]),
+  ];
+}
+
+function observeProblem({ kind, host, server, file, line, message, remedy }: ConfigProblem): Observation {
+  return {
+    rule: RULE_OF[kind],
+    confidence: 'high',
+    items: server === null ? [] : [{ server, kind: 'launch', name: server }],
+    content: { host, file, message },
+    message,
+    evidence: '',
+    remedy,
+    location: { file, line },
+  };
+}
+
+function checkLiveness(server: ServerFacts, { policy }: Facts): Observation[] {
+  const { live, reason } = policyFor(policy, server.name);
+  if (live === 'always' || server.status !== 'skipped') return [];
+  const when = live === 'never' ? 'never started' : 'not started in CI';
+  const source =
+    server.locked === null ? 'it is not in the lock, so no catalog was checked' : 'only its locked catalog was checked';
+  return [
+    aboutLaunch(server, CONFIG_RULES.notCheckedLive, {
+      content: live,
+      message: `By policy, "${server.name}" is ${when}: ${source}`,
+      evidence: reason ?? '',
+      remedy:
+        live === 'never'
+          ? 'Run it behind `mcp-audit guard` to catch changes in use.'
+          : 'Run `mcp-audit verify` outside CI from time to time.',
+    }),
+  ];
+}

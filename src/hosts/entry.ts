@@ -1,0 +1,199 @@
+import { isObject, type Json, type JsonObject, own } from '../model/json.js';
+import type { Launch, Transport } from '../model/launch.js';
+import { GUARDED_KEY_PREFIX, type Wrapper, wrapperUrl } from '../model/wrapper.js';
+import { forwardsOf } from './forwards.js';
+import type { Host } from './host.js';
+import { takeApart, wordsOfEach } from './words.js';
+
+export interface EntryReading {
+  /** Env files are named, not yet read. */
+  launch: Launch | null;
+  wrapper: Wrapper | null;
+  /** Why the host would not load it. `incomplete` names nothing to start; `invalid` is malformed. */
+  fault: { kind: 'incomplete' | 'invalid' | 'unsupported'; cause: string; remedy: string } | null;
+}
+
+class Fault extends Error {
+  constructor(
+    readonly kind: NonNullable<EntryReading['fault']>['kind'],
+    message: string,
+    readonly remedy: string = 'Correct the entry, or remove it.',
+  ) {
+    super(message);
+  }
+}
+
+/** Reads one entry as its host does; null for an entry that is no MCP server. */
+export function readEntry(host: Host, entry: Json): EntryReading | null {
+  let reading: EntryReading = { launch: null, wrapper: null, fault: null };
+  try {
+    if (!isObject(entry)) throw new Fault('invalid', 'it is not a map of keys');
+    const fields = launchFields(host, entry);
+    if (own(host.types, String(fields.type)) === null) return null;
+    reading = unwrap(host, fields, readLaunch(host, fields));
+    checkRefusals(host, fields);
+    return reading;
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    return { ...reading, fault: { kind: error.kind, cause: error.message, remedy: error.remedy } };
+  }
+}
+
+function launchFields({ keys }: Host, entry: JsonObject): JsonObject {
+  const nested = keys.nested === undefined ? undefined : entry[keys.nested];
+  if (!isObject(nested)) return entry;
+  return { ...entry, ...nested, command: nested.path ?? nested.command ?? null };
+}
+
+function readLaunch(host: Host, fields: JsonObject): Launch {
+  const { keys } = host;
+  const stated = own(host.types, String(fields.type)) ?? legacyType(fields);
+  const strings = commandStrings(host, fields);
+  const urlKey = Object.keys(keys.url).find((key) => textAt(fields, key) !== undefined);
+  const options = Object.fromEntries(
+    keys.options.flatMap((key) => (isEmpty(fields[key]) ? [] : [[key, fields[key] as Json]])),
+  );
+
+  if (urlKey !== undefined && (stated ? stated !== 'stdio' : strings.length === 0)) {
+    return compact({
+      transport: keys.url[urlKey] ?? stated ?? 'remote',
+      url: textAt(fields, urlKey),
+      headers: Object.fromEntries(keys.headers.flatMap((key) => Object.entries(mapAt(fields, key)))),
+      headersHelper: textAt(fields, keys.headersHelper),
+      env: host.quirks.includes('remote-environment') ? envOf(host, fields) : {},
+      options,
+    });
+  }
+  if (stated && stated !== 'stdio' && (strings.length === 0 || host.refuses.includes('unknown-type'))) {
+    throw new Fault('incomplete', `its type is "${fields.type}", but it has no "${Object.keys(keys.url).at(-1)}"`);
+  }
+  if (strings.length === 0 && !host.quirks.includes('extensions') && options.code === undefined) {
+    throw new Fault('incomplete', `it has no "${keys.command}"${stated ? '' : ' and no URL'}`);
+  }
+  const [command, ...args] = wordsOfEach(strings, host.quirks.includes('command-line')).flat();
+  const envFile = textAt(fields, keys.envFile);
+  return compact({
+    transport: 'stdio',
+    command,
+    args,
+    cwd: textAt(fields, keys.cwd),
+    env: envOf(host, fields),
+    envFiles: envFile === undefined ? [] : [{ path: envFile, variables: null }],
+    options,
+  });
+}
+
+function legacyType({ transportType }: JsonObject): Transport | undefined {
+  return transportType === 'stdio' || transportType === 'sse' || transportType === 'http' ? transportType : undefined;
+}
+
+function commandStrings({ keys, quirks, name }: Host, fields: JsonObject): string[] {
+  const command = fields[keys.command];
+  const isList = quirks.includes('command-list') || (name === 'generic' && Array.isArray(command));
+  if (isList) return listAt(fields, keys.command);
+  const text = textAt(fields, keys.command);
+  return text === undefined ? [] : [text, ...listAt(fields, 'args')];
+}
+
+function envOf({ keys, quirks, name }: Host, fields: JsonObject): Record<string, string> {
+  const env = { ...(name === 'generic' ? mapAt(fields, 'environment') : {}), ...mapAt(fields, keys.env) };
+  if (!quirks.includes('bare-names')) return env;
+  // Spelled out, so that the name is never taken for a literal credential and masked.
+  const spell = (value: string): string => (/^[A-Z]+(?:_[A-Z\d]+)+$/.test(value) ? `\${${value}:-${value}}` : value);
+  return Object.fromEntries(Object.entries(env).map(([variable, value]) => [variable, spell(value)]));
+}
+
+function checkRefusals({ refuses, types, keys }: Host, fields: JsonObject): void {
+  const isSet = (key: string): boolean => !isEmpty(fields[key]) && fields[key] !== '';
+  const isRemote = Object.keys(keys.url).some(isSet);
+  const choices = Object.keys(types)
+    .filter((type) => types[type] !== null)
+    .map((type) => `"${type}"`)
+    .join(', ');
+  if (isSet('type') && own(types, String(fields.type)) === undefined && refuses.includes('unknown-type')) {
+    throw new Fault('invalid', `its type is none of ${choices}`, `Set "type" to one of ${choices}.`);
+  }
+  if (!isSet('type') && refuses.includes('no-type')) {
+    throw new Fault('invalid', 'it has no "type"', `Set "type" to one of ${choices}.`);
+  }
+  if (isRemote && !isSet(keys.command) && refuses.includes('url')) {
+    throw new Fault(
+      'unsupported',
+      'this file takes local servers only',
+      'Add it as a connector, or start a bridge such as mcp-remote.',
+    );
+  }
+  if (isRemote && !isSet(keys.command) && !isSet('type') && refuses.includes('untyped-url')) {
+    throw new Fault('unsupported', 'it has a "url" but no "type"', 'Add "type": "http".');
+  }
+  if (refuses.includes('mixed')) {
+    const foreign = isRemote ? [keys.command, keys.env, 'args'] : [...keys.headers, 'bearer_token_env_var'];
+    const stray = [...foreign, 'bearer_token'].find(isSet);
+    if (stray) throw new Fault('invalid', `"${stray}" is not allowed for a ${isRemote ? 'remote' : 'local'} server`);
+  }
+  const holdsNonText = (key: string): boolean =>
+    Object.values(fields[key] ?? {}).some((value) => typeof value !== 'string');
+  const unquoted =
+    refuses.includes('unquoted-value') && (isRemote ? keys.headers : [keys.env, 'args']).find(holdsNonText);
+  if (unquoted)
+    throw new Fault('invalid', `"${unquoted}" holds a value that is not a string`, 'Put the value in quotes.');
+}
+
+/** Takes `cmd /c` and the guard off a launch. */
+function unwrap(host: Host, fields: JsonObject, launch: Launch): EntryReading {
+  if (launch.command === undefined) return { launch, wrapper: null, fault: null };
+  const { wrapper, command: words } = takeApart([launch.command, ...(launch.args ?? [])]);
+  const [command, ...args] = words;
+  if (wrapper === null || 'command' in wrapper.target)
+    return { launch: compact({ ...launch, command, args }), wrapper, fault: null };
+
+  const { url } = wrapper.target;
+  const kept = Object.entries(fields).filter(([key]) => key.startsWith(GUARDED_KEY_PREFIX));
+  const original = Object.fromEntries(kept.map(([key, value]) => [key.slice(GUARDED_KEY_PREFIX.length), value]));
+  const hasUrl = Object.keys(host.keys.url).some((key) => Object.hasOwn(original, key));
+  const remote: Launch = hasUrl ? readLaunch(host, original) : { transport: 'remote', url };
+  // Whatever else the entry sets reaches the guard's process, and so is part of the launch.
+  const forwards = forwardsOf(host, remote);
+  const env = Object.entries(launch.env ?? {}).filter(([name, value]) => own(forwards.env, name) !== value);
+  const options = Object.entries(launch.options ?? {}).filter(
+    ([key, value]) => key !== host.keys.forward || String(value) !== String(forwards.names),
+  );
+  const unwrapped = compact({
+    ...remote,
+    url: remote.url !== undefined && wrapperUrl(remote.url) === url ? remote.url : url,
+    cwd: launch.cwd,
+    env: { ...remote.env, ...Object.fromEntries(env) },
+    envFiles: launch.envFiles,
+    options: { ...remote.options, ...Object.fromEntries(options) },
+  });
+  return { launch: unwrapped, wrapper, fault: null };
+}
+
+function textAt(fields: JsonObject, key: string | undefined): string | undefined {
+  const value = key === undefined ? undefined : (fields[key] ?? undefined);
+  if (value !== undefined && typeof value !== 'string') throw new Fault('invalid', `"${key}" is not a string`);
+  return value?.trim() ? value : undefined;
+}
+
+function listAt(fields: JsonObject, key: string): string[] {
+  const value = fields[key] ?? [];
+  if (Array.isArray(value) && value.every((member) => typeof member !== 'object')) return value.map(String);
+  throw new Fault('invalid', `"${key}" is not a list of strings`);
+}
+
+function mapAt(fields: JsonObject, key: string): Record<string, string> {
+  const value = fields[key] ?? {};
+  const members = isObject(value) ? Object.entries(value).filter(([, member]) => member !== null) : null;
+  if (members === null || members.some(([, member]) => typeof member === 'object')) {
+    throw new Fault('invalid', `"${key}" is not a map of strings`);
+  }
+  return Object.fromEntries(members.map(([name, member]) => [name, String(member)]));
+}
+
+function isEmpty(value: unknown): boolean {
+  return value === undefined || value === null || (typeof value === 'object' && Object.keys(value).length === 0);
+}
+
+export function compact(launch: Launch): Launch {
+  return Object.fromEntries(Object.entries(launch).filter(([, value]) => !isEmpty(value))) as Launch;
+}

@@ -1,0 +1,172 @@
+import type { Leg } from '../model/abilities.js';
+import type { Json, JsonObject } from '../model/json.js';
+import type { Transport } from '../model/launch.js';
+import type { ReferenceSyntax } from './references.js';
+import type { Format, Liberty } from './syntax/node.js';
+
+/** How one host reads its configuration. What is unverified is described so that the entry is audited. */
+export interface Host {
+  name: string;
+  title: string;
+  /** Highest precedence first. */
+  files: HostFile[];
+  /** For a file whose name does not tell. */
+  format: Format;
+  /** What makes it reject a JSON file. */
+  rejects: Liberty[];
+  /** Paths of keys to its servers, with `.` between keys. */
+  roots: string[];
+  /** What becomes of a name that two files declare. */
+  precedence: 'replace' | 'merge' | 'keep-both';
+  /** Whether one invalid entry makes it reject the whole file. */
+  voids: boolean;
+  keys: EntryKeys;
+  /** Spellings of `type`; null marks an entry that is no MCP server. */
+  types: Record<string, Transport | null>;
+  /** What makes it refuse an entry. */
+  refuses: ('unknown-type' | 'no-type' | 'url' | 'untyped-url' | 'mixed' | 'unquoted-value')[];
+  quirks: Quirk[];
+  references: ReferenceSyntax[];
+  /** The fields in which it expands references; null for all. */
+  expandsIn: string[] | null;
+  /** A variable that it sets to the project's folder. */
+  projectVariable?: string;
+  /** What the entry and the host's settings, highest precedence first, say about one server. */
+  controls?: (server: ControlledServer, settings: JsonObject[]) => Controls;
+  /** Settings that hide tools, where an entry has no key for it. */
+  hide?: { file: string; settings: (tools: { server: string; tool: string }[]) => Json };
+  builtInTools: Record<string, Leg[]>;
+  defersTools: boolean;
+}
+
+export type Quirk =
+  /** `command` is a list that holds the arguments too. */
+  | 'command-list'
+  /** `command` may be a whole command line. */
+  | 'command-line'
+  /** An entry with no command is run by an extension. */
+  | 'extensions'
+  /** An `env` value may be the bare name of a variable. */
+  | 'bare-names'
+  /** `${X:-d}` takes the default when X is empty, too. */
+  | 'default-when-empty'
+  /** A server does not inherit the host's environment. */
+  | 'clean-environment'
+  /** Headers take their variables from the entry's own environment. */
+  | 'remote-environment'
+  /** An empty list of tools lets all through. */
+  | 'empty-means-all'
+  /** Permission rules name tools with `_` for unusual characters. */
+  | 'sanitized-names';
+
+export interface HostFile {
+  /**
+   * Relative to the project, or under `~`, `<app>` (the OS's folder for settings), `${VARIABLE}` or
+   * `${VARIABLE:-default}`. `*` matches within one step. `../` means any folder above the project.
+   */
+  path: string;
+  /** In place of the host's. `<project>` is the project's path, and `''` the whole file. Empty for a file of settings. */
+  roots?: string[];
+  rejects?: Liberty[];
+  voids?: boolean;
+  references?: ReferenceSyntax[];
+  /** Another host's file, read for this one only under `--host`. */
+  borrowed?: boolean;
+  /** A file of the project whose presence makes the host skip this one. */
+  unless?: string;
+}
+
+export interface EntryKeys {
+  command: string;
+  env: string;
+  /** The first that is present counts; a transport is implied by the key. */
+  url: Record<string, Transport | null>;
+  headers: string[];
+  /** A key under which the whole launch may sit. */
+  nested?: string;
+  cwd?: string;
+  envFile?: string;
+  headersHelper?: string;
+  /** A list of variables to hand over by name. */
+  forward?: string;
+  /** Other keys that change what runs or is contacted. */
+  options: string[];
+  switches: ('disabled' | 'enabled')[];
+  include?: string;
+  exclude?: string;
+  approve?: string;
+}
+
+export interface ControlledServer {
+  name: string;
+  entry: JsonObject;
+  /** All of the file that declares it. */
+  file: JsonObject;
+  /** The path of that file, and of the project. */
+  path: string;
+  project: string;
+}
+
+export interface Controls {
+  /** The setting that switches the server off. */
+  off?: string;
+  include?: string[];
+  exclude?: string[];
+  approved?: string[];
+  approvedByDefault?: boolean;
+}
+
+export const READS: Leg[] = ['private'];
+export const FETCHES: Leg[] = ['untrusted', 'egress'];
+export const SEARCHES: Leg[] = ['untrusted'];
+export const RUNS: Leg[] = ['private', 'untrusted', 'egress'];
+
+export const ANY_TYPE: Host['types'] = {
+  stdio: 'stdio',
+  local: 'stdio',
+  http: 'http',
+  'streamable-http': 'http',
+  streamableHttp: 'http',
+  streamable_http: 'http',
+  sse: 'sse',
+  remote: 'remote',
+};
+
+type Description = Pick<Host, 'name' | 'title'> &
+  Partial<Omit<Host, 'files' | 'keys'>> & { files: (string | HostFile)[]; keys?: Partial<EntryKeys> };
+
+/** Fills in what most hosts share, so that a description says only where one differs. */
+export function defineHost({ files, keys, ...description }: Description): Host {
+  return {
+    format: 'json',
+    rejects: [],
+    roots: ['mcpServers'],
+    precedence: 'replace',
+    voids: false,
+    types: ANY_TYPE,
+    refuses: [],
+    quirks: [],
+    references: [],
+    expandsIn: null,
+    builtInTools: { 'read files': READS, 'fetch pages': FETCHES, 'run commands': RUNS },
+    defersTools: false,
+    ...description,
+    files: files.map((file) => (typeof file === 'string' ? { path: file } : file)),
+    keys: {
+      command: 'command',
+      env: 'env',
+      cwd: 'cwd',
+      url: { url: null },
+      headers: ['headers'],
+      options: ['oauth'],
+      switches: [],
+      ...keys,
+    },
+  };
+}
+
+export const STRICT_JSON: Liberty[] = ['comment', 'trailing comma'];
+
+export function settingsFile(path: string): HostFile {
+  return { path, roots: [] };
+}

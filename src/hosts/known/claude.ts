@@ -1,0 +1,93 @@
+import type { JsonObject } from '../../model/json.js';
+import { sanitizeName } from '../../model/tool-filter.js';
+import {
+  type ControlledServer,
+  type Controls,
+  defineHost,
+  FETCHES,
+  type Host,
+  READS,
+  RUNS,
+  SEARCHES,
+  STRICT_JSON,
+  settingsFile,
+} from '../host.js';
+import { firstSetting, listSetting, settingAt, toolsUnder } from '../settings.js';
+
+const MANAGED = ['/etc/claude-code', '/Library/Application Support/ClaudeCode', '${ProgramFiles}/ClaudeCode'];
+const STATE = '${CLAUDE_CONFIG_DIR:-~}/.claude.json';
+
+export const CLAUDE_CODE: Host = defineHost({
+  name: 'claude-code',
+  title: 'Claude Code',
+  files: [
+    ...MANAGED.flatMap((folder) => [`${folder}/managed-mcp.json`, settingsFile(`${folder}/managed-settings.json`)]),
+    { path: STATE, roots: ['projects.<project>.mcpServers'] },
+    '.mcp.json',
+    '../.mcp.json',
+    STATE,
+    settingsFile('.claude/settings.local.json'),
+    settingsFile('.claude/settings.json'),
+    settingsFile('${CLAUDE_CONFIG_DIR:-~/.claude}/settings.json'),
+  ],
+  rejects: STRICT_JSON,
+  keys: { cwd: undefined, headersHelper: 'headersHelper' },
+  types: { stdio: 'stdio', http: 'http', 'streamable-http': 'http', sse: 'sse', ws: 'remote' },
+  refuses: ['unknown-type', 'untyped-url', 'unquoted-value'],
+  quirks: ['sanitized-names'],
+  references: ['${X}'],
+  projectVariable: 'CLAUDE_PROJECT_DIR',
+  controls: (server, settings) => ({ off: switchedOffBy(server, settings), ...permissionsOf(server.name, settings) }),
+  hide: {
+    file: '.claude/settings.json',
+    settings: (tools) => ({
+      permissions: { deny: tools.map(({ server, tool }) => `mcp__${sanitizeName(server)}__${sanitizeName(tool)}`) },
+    }),
+  },
+  builtInTools: { Read: READS, WebFetch: FETCHES, WebSearch: SEARCHES, Bash: RUNS },
+  defersTools: true,
+});
+
+export const CLAUDE_DESKTOP: Host = defineHost({
+  name: 'claude-desktop',
+  title: 'Claude Desktop',
+  files: [
+    '<app>/Claude/claude_desktop_config.json',
+    '${LOCALAPPDATA}/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json',
+  ],
+  precedence: 'keep-both',
+  refuses: ['url'],
+  quirks: ['clean-environment'],
+  builtInTools: { 'web search': SEARCHES, 'web fetch': FETCHES },
+});
+
+function switchedOffBy({ name, path, project }: ControlledServer, settings: JsonObject[]): string | undefined {
+  const lists = (...keys: string[]): boolean => listSetting(settings, ...keys).includes(name);
+  if (lists('projects', project, 'disabledMcpServers')) return 'disabledMcpServers';
+  const isDeclined = lists('disabledMcpjsonServers') || lists('projects', project, 'disabledMcpjsonServers');
+  if (isDeclined && path.endsWith('.mcp.json')) return 'disabledMcpjsonServers';
+
+  const namesIn = (key: string): unknown[] =>
+    settings.flatMap((file) => settingAt(file, key) ?? []).map((rule) => settingAt(rule, 'serverName'));
+  if (namesIn('deniedMcpServers').includes(name)) return 'deniedMcpServers';
+  // A rule by command or URL might admit the server, so only a list of names alone rules it out.
+  const hasAllowlist = Array.isArray(firstSetting(settings, 'allowedMcpServers'));
+  const isLeftOut =
+    hasAllowlist && namesIn('allowedMcpServers').every((other) => other !== undefined && other !== name);
+  return isLeftOut ? 'allowedMcpServers' : undefined;
+}
+
+function permissionsOf(name: string, settings: JsonObject[]): Controls {
+  const server = `mcp__${sanitizeName(name)}`;
+  const rules = (list: string): string[] =>
+    listSetting(settings, 'permissions', list).map((rule) => (rule === server ? `${server}__*` : rule));
+  const tools = (list: string[]): string[] => toolsUnder(`${server}__`, list);
+  const bypasses = firstSetting(settings, 'permissions', 'defaultMode') === 'bypassPermissions';
+  // An allow rule must spell out the server's name.
+  const allowed = bypasses ? ['*'] : tools(rules('allow').filter((rule) => rule.startsWith(`${server}__`)));
+  const asked = tools(rules('ask'));
+  return {
+    exclude: tools(rules('deny')),
+    approved: asked.includes('*') ? [] : allowed.filter((tool) => !asked.includes(tool)),
+  };
+}

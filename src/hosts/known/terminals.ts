@@ -1,0 +1,156 @@
+import { isObject } from '../../model/json.js';
+import { defineHost, FETCHES, type Host, READS, RUNS, SEARCHES, STRICT_JSON, settingsFile } from '../host.js';
+import { firstSetting, listSetting, settingAt, stringsOf } from '../settings.js';
+
+const GEMINI_SYSTEM = ['/etc/gemini-cli', '/Library/Application Support/GeminiCli', '${ProgramData}/gemini-cli'];
+
+export const GEMINI: Host = defineHost({
+  name: 'gemini',
+  title: 'Gemini CLI',
+  files: [
+    ...GEMINI_SYSTEM.map((folder) => `${folder}/settings.json`),
+    '.gemini/settings.json',
+    '~/.gemini/settings.json',
+    ...GEMINI_SYSTEM.map((folder) => `${folder}/system-defaults.json`),
+    settingsFile('~/.gemini/mcp-server-enablement.json'),
+  ],
+  rejects: ['trailing comma'],
+  keys: {
+    url: { httpUrl: 'http', url: null },
+    options: ['oauth', 'authProviderType', 'targetAudience', 'targetServiceAccount'],
+    include: 'includeTools',
+    exclude: 'excludeTools',
+  },
+  quirks: ['default-when-empty'],
+  references: ['${X}', '$X', '%X%'],
+  controls: ({ name, entry }, settings) => {
+    const allowed = listSetting(settings, 'mcp', 'allowed');
+    const switches = {
+      'mcp.allowed': allowed.length > 0 && !allowed.includes(name),
+      'mcp.excluded': listSetting(settings, 'mcp', 'excluded').includes(name),
+      'mcp-server-enablement.json': firstSetting(settings, name, 'enabled') === false,
+    };
+    return {
+      off: Object.entries(switches).find(([, isOff]) => isOff)?.[0],
+      approved: entry.trust === true ? ['*'] : [],
+    };
+  },
+  builtInTools: {
+    read_file: READS,
+    grep_search: READS,
+    web_fetch: FETCHES,
+    google_web_search: SEARCHES,
+    run_shell_command: RUNS,
+  },
+});
+
+export const CODEX: Host = defineHost({
+  name: 'codex',
+  title: 'Codex',
+  files: [
+    '.codex/config.toml',
+    '../.codex/config.toml',
+    '${CODEX_HOME:-~/.codex}/config.toml',
+    '/etc/codex/config.toml',
+  ],
+  format: 'toml',
+  roots: ['mcp_servers'],
+  precedence: 'merge',
+  voids: true,
+  keys: {
+    headers: ['http_headers'],
+    forward: 'env_vars',
+    options: ['env_vars', 'bearer_token_env_var', 'env_http_headers', 'oauth', 'scopes', 'oauth_resource'],
+    switches: ['enabled'],
+    include: 'enabled_tools',
+    exclude: 'disabled_tools',
+  },
+  refuses: ['mixed', 'unquoted-value'],
+  quirks: ['clean-environment'],
+  controls: ({ entry }) => {
+    const tools = Object.entries(isObject(entry.tools) ? entry.tools : {});
+    const approved = tools.filter(([, tool]) => settingAt(tool, 'approval_mode') === 'approve').map(([name]) => name);
+    return { approved: entry.default_tools_approval_mode === 'approve' ? ['*'] : approved };
+  },
+  // Its sandbox gives the shell no network by default.
+  builtInTools: { exec_command: READS, web_search: SEARCHES },
+});
+
+export const COPILOT_CLI: Host = defineHost({
+  name: 'copilot-cli',
+  title: 'Copilot CLI',
+  files: [
+    { path: '.mcp.json', roots: ['mcpServers', ''], rejects: STRICT_JSON, borrowed: true },
+    { path: '.github/mcp.json', rejects: STRICT_JSON, unless: '.mcp.json' },
+    '${COPILOT_HOME:-~/.copilot}/mcp-config.json',
+    settingsFile('${COPILOT_HOME:-~/.copilot}/settings.json'),
+  ],
+  keys: { switches: ['disabled'], include: 'tools' },
+  quirks: ['bare-names'],
+  references: ['${X}', '$X'],
+  controls: ({ name }, settings) =>
+    listSetting(settings, 'disabledMcpServers').includes(name) ? { off: 'disabledMcpServers' } : {},
+  builtInTools: { view: READS, grep: READS, web_fetch: FETCHES, bash: RUNS },
+});
+
+export const GOOSE: Host = defineHost({
+  name: 'goose',
+  title: 'Goose',
+  files: ['~/.config/goose/config.yaml', '${APPDATA}/Block/goose/config/config.yaml'],
+  format: 'yaml',
+  roots: ['extensions'],
+  keys: {
+    command: 'cmd',
+    env: 'envs',
+    url: { uri: null },
+    forward: 'env_keys',
+    options: ['env_keys', 'code', 'dependencies'],
+    switches: ['enabled'],
+    include: 'available_tools',
+  },
+  types: {
+    stdio: 'stdio',
+    streamable_http: 'http',
+    inline_python: 'stdio',
+    builtin: null,
+    platform: null,
+    frontend: null,
+  },
+  refuses: ['unknown-type', 'no-type'],
+  quirks: ['remote-environment', 'empty-means-all'],
+  references: ['${X}'],
+  expandsIn: ['url', 'headers'],
+  controls: (_, settings) => {
+    const mode = firstSetting(settings, 'GOOSE_MODE');
+    return (mode ?? 'auto') === 'auto' ? { approved: ['*'], approvedByDefault: mode === undefined } : {};
+  },
+  builtInTools: { developer: RUNS, computercontroller: FETCHES },
+});
+
+export const AMAZON_Q: Host = defineHost({
+  name: 'amazonq',
+  title: 'Amazon Q CLI',
+  files: [
+    '.amazonq/cli-agents/*.json',
+    '.amazonq/mcp.json',
+    '~/.aws/amazonq/cli-agents/*.json',
+    '~/.aws/amazonq/mcp.json',
+  ],
+  rejects: STRICT_JSON,
+  // Each agent's file stands alone.
+  precedence: 'keep-both',
+  keys: { options: ['oauth'], switches: ['disabled'] },
+  types: { stdio: 'stdio', http: 'http' },
+  refuses: ['unknown-type', 'untyped-url'],
+  references: ['${env:X}', '~'],
+  expandsIn: ['command', 'env', 'headers'],
+  controls: ({ name, file }) => {
+    const toolsIn = (key: string): string[] =>
+      stringsOf(file[key]).flatMap((rule) => {
+        if (['*', '@*', `@${name}`].includes(rule)) return ['*'];
+        return rule.startsWith(`@${name}/`) ? [rule.slice(name.length + 2)] : [];
+      });
+    return { include: Array.isArray(file.tools) ? toolsIn('tools') : undefined, approved: toolsIn('allowedTools') };
+  },
+  builtInTools: { fs_read: READS, use_aws: ['private', 'egress'], execute_bash: RUNS },
+});

@@ -1,0 +1,157 @@
+import { basename, resolve } from 'node:path';
+import type { Workspace } from '../model/files.js';
+import { isObject, type Json, type JsonObject, own } from '../model/json.js';
+import type { Launch, ResolvedLaunch } from '../model/launch.js';
+import { unique } from '../model/lists.js';
+import { maskLaunch, usesShell } from '../model/secrets.js';
+import { credentialName, looksGenerated } from '../model/secrets-shapes.js';
+import { programName } from '../model/wrapper.js';
+import { compact } from './entry.js';
+import { forwardedNames, headerVariables } from './forwards.js';
+import type { Host } from './host.js';
+import { hostNamed } from './known/index.js';
+import { type Reference, replaceReferences, variableOf } from './references.js';
+import { settingAt } from './settings.js';
+
+/** Expands a launch as its host would. A reference with no value stays as written, and is named in `unset`. */
+export function resolveLaunch(
+  launch: Launch,
+  hostName: string,
+  workspace: Workspace,
+  placeholders: Record<string, string>,
+): ResolvedLaunch {
+  const host = hostNamed(hostName);
+  const declared = host.quirks.includes('remote-environment') ? launch.env : {};
+  const values = new Values(host, { ...workspace, env: { ...workspace.env, ...declared } }, placeholders);
+  const expand = <T extends Json | undefined>(field: keyof Launch, value: T): T =>
+    value === undefined || !(host.expandsIn?.includes(field) ?? true) ? value : (values.expandAll(value) as T);
+
+  const options = expand('options', launch.options) ?? {};
+  const resolved = compact({
+    ...launch,
+    command: expand('command', launch.command),
+    args: expand('args', launch.args),
+    cwd: resolve(workspace.root, expand('cwd', launch.cwd) ?? '.'),
+    env: launch.url === undefined ? { ...inheritedBy(launch, host, values), ...expand('env', launch.env) } : {},
+    envFiles: [],
+    url: expand('url', launch.url),
+    headers: launch.url === undefined ? {} : { ...expand('headers', launch.headers), ...headersFrom(options, values) },
+    options,
+  });
+  const masked = [launch, resolved].flatMap((form) => maskLaunch(form).secrets.map(({ value }) => value));
+  // A credential that the mask must leave in sight, for looking like a path or a reference, is still one.
+  for (const [name, value] of Object.entries(resolved.env ?? {})) values.noteSecret(name, value);
+  return {
+    launch: resolved,
+    unset: [...values.unset].sort(),
+    substituted: [...values.substituted].sort(),
+    secrets: unique([...masked, ...values.secrets]),
+  };
+}
+
+/** The absolute path of a file that an entry names. */
+export function locateFile(path: string, host: Host, workspace: Workspace): string {
+  const expanded = new Values(host, workspace, {}).expandAll(path) as string;
+  return resolve(workspace.root, expanded.replace(/^~(?=[\\/])/, () => workspace.home).replaceAll('\\', '/'));
+}
+
+/** What a server gets besides its entry's `env`. Of the host's own environment, that is only what the entry names. */
+function inheritedBy(launch: Launch, host: Host, values: Values): Record<string, string> {
+  const fromFiles = (launch.envFiles ?? []).flatMap(({ variables }) => Object.entries(variables ?? {}));
+  const declared = new Set([...Object.keys(launch.env ?? {}), ...fromFiles.map(([name]) => name)]);
+  const names = forwardedNames(launch.options ?? {});
+  if (!host.quirks.includes('clean-environment')) names.push(...namedInArguments(launch));
+  // Placeholders stand in for a missing env file, but only for credentials: a policy must not set NODE_OPTIONS.
+  if (launch.envFiles?.some(({ variables }) => variables === null)) {
+    names.push(...Object.keys(values.placeholders).filter((name) => credentialName(name) !== null));
+  }
+  if (host.projectVariable) names.push(host.projectVariable);
+  const forwarded = unique(names)
+    .filter((name) => !declared.has(name))
+    .map((name) => [name, values.variable(name)]);
+  return Object.fromEntries([...forwarded.filter(([, value]) => value !== undefined), ...fromFiles]);
+}
+
+function namedInArguments(launch: Launch): string[] {
+  const { command = '', args = [] } = launch;
+  if (['docker', 'podman'].includes(programName(command))) {
+    return args.filter((arg, index) => /^(?:-e|--env)$/.test(args[index - 1] ?? '') && /^\w+$/.test(arg));
+  }
+  const script = usesShell(launch) ? args.join(' ') : '';
+  const names = script.match(/(?<=\$\{?)[A-Z]\w+\b(?!:)/g) ?? [];
+  return names.filter((name) => credentialName(name) !== null && !script.includes(`${name}=`));
+}
+
+function headersFrom(options: JsonObject, values: Values): Record<string, string> {
+  const requested = settingAt(options, 'requestOptions', 'headers');
+  const headers = Object.entries(isObject(requested) ? requested : {}).map(([name, value]) => [name, String(value)]);
+  if (typeof options.apiKey === 'string') headers.push(['Authorization', `Bearer ${options.apiKey}`]);
+  for (const { header, prefix, name } of headerVariables(options)) {
+    const value = values.variable(name);
+    if (value !== undefined) headers.push([header, prefix + value]);
+  }
+  return Object.fromEntries(headers);
+}
+
+/** Looks values up, and keeps account of what was missing, what stood in, and what is secret. */
+class Values {
+  readonly unset = new Set<string>();
+  readonly substituted = new Set<string>();
+  readonly secrets = new Set<string>();
+
+  constructor(
+    private readonly host: Host,
+    private readonly workspace: Workspace,
+    readonly placeholders: Record<string, string>,
+  ) {}
+
+  expandAll(value: Json): Json {
+    if (typeof value === 'string') {
+      return replaceReferences(value, this.host.references, (reference) => this.lookUp(reference) ?? reference.text);
+    }
+    if (Array.isArray(value)) return value.map((member) => this.expandAll(member));
+    if (!isObject(value)) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, this.expandAll(member)]));
+  }
+
+  variable(name: string): string | undefined {
+    return this.lookUp({ kind: 'variable', name, text: `\${${name}}`, fallback: undefined });
+  }
+
+  noteSecret(name: string, value: string): void {
+    const certainty = credentialName(name);
+    const isSecret = certainty === 'certain' || (certainty === 'possible' && looksGenerated(value, 12));
+    if (isSecret && !/^[~.]?\/[\w.-]+\//.test(value) && !value.includes('${')) this.secrets.add(value);
+  }
+
+  private lookUp(reference: Reference): string | undefined {
+    const { kind, name, text, fallback } = reference;
+    const { root, home, platform, env, files } = this.workspace;
+    if (kind === 'folder') {
+      if (name === 'userHome' || name === '~') return home;
+      if (name === 'pathSeparator' || name === '/') return platform === 'win32' ? '\\' : '/';
+      return name === 'workspaceFolderBasename' ? basename(root) : root;
+    }
+    if (name === this.host.projectVariable) return root;
+    if (text.startsWith('%') && platform !== 'win32') return undefined;
+
+    const variable = variableOf(reference);
+    const found =
+      kind === 'file' ? files.read(locateFile(name, this.host, this.workspace))?.trim() : own(env, variable);
+    // A host hands the guard an unset variable's reference as it stands.
+    const real = found === text ? undefined : found;
+    const placeholder = [variable, name, `${kind}:${name}`]
+      .map((key) => own(this.placeholders, key))
+      .find((value) => value !== undefined);
+    const keepsEmpty =
+      real === '' &&
+      placeholder === undefined &&
+      !(fallback !== undefined && this.host.quirks.includes('default-when-empty'));
+    const value = real || keepsEmpty ? real : (placeholder ?? fallback);
+    const label = kind === 'file' ? `file:${name}` : variable;
+    if (value === undefined) this.unset.add(label);
+    else if (value !== real) this.substituted.add(label);
+    if (value !== undefined) this.noteSecret(kind === 'file' ? 'secret' : name, value);
+    return value;
+  }
+}

@@ -1,0 +1,62 @@
+import { fileError } from '../../model/errors.js';
+import { parseJson } from './json.js';
+import { type Format, type Parsed, SyntaxFault } from './node.js';
+
+export interface ConfigDocument extends Parsed {
+  label: string;
+  text: string;
+  format: Format;
+  lineAt(offset: number): number;
+}
+
+const MAX_LENGTH = 32 * 1024 * 1024;
+
+export function formatOf(path: string, otherwise: Format): Format {
+  if (/\.toml$/i.test(path)) return 'toml';
+  if (/\.ya?ml$/i.test(path)) return 'yaml';
+  return /\.(?:jsonc?|code-workspace)$/i.test(path) ? 'json' : otherwise;
+}
+
+export async function parseDocument(text: string, format: Format, label: string): Promise<ConfigDocument> {
+  if (text.length > MAX_LENGTH) throw fileError(label, null, 'is larger than the limit of 32 MiB for a config');
+  const parse = await parserFor(format);
+  const lineAt = lineFinder(text);
+  try {
+    const parsed = parse(text);
+    if (parsed.root !== null && parsed.root.kind !== 'map') {
+      throw fileError(label, lineAt(parsed.root.start), 'is not a config: its top level is not a map of keys');
+    }
+    return { ...parsed, label, text, format, lineAt };
+  } catch (error) {
+    if (error instanceof RangeError) throw fileError(label, null, 'is nested too deeply to be read');
+    if (!(error instanceof SyntaxFault)) throw error;
+    const cause = `is not valid ${format.toUpperCase()}: ${error.message}`;
+    throw fileError(label, lineAt(error.offset), cause, hintAt(text, error.offset));
+  }
+}
+
+async function parserFor(format: Format): Promise<(text: string) => Parsed> {
+  if (format === 'toml') return (await import('./toml.js')).parseToml;
+  return format === 'yaml' ? (await import('./yaml.js')).parseYaml : parseJson;
+}
+
+function hintAt(text: string, offset: number): string | undefined {
+  if (/^(?:<{7}|>{7}) /m.test(text)) return 'Resolve the merge conflict in this file.';
+  const near = text.slice(offset, offset + 200).split('\n')[0] ?? '';
+  if (/^['“”‘’]/.test(near)) return 'Use straight double quotes.';
+  if (/^[\u00a0\u200b\ufeff\u3000]/.test(near)) return 'Remove the invisible character or special space on that line.';
+  return /[A-Za-z]:\\[^\\]/.test(near) ? 'Double each backslash of a Windows path.' : undefined;
+}
+
+function lineFinder(text: string): (offset: number) => number {
+  const breaks = Array.from(text.matchAll(/\r\n?|\n/g), ({ index }) => index);
+  return (offset) => {
+    let [low, high] = [0, breaks.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((breaks[middle] as number) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low + 1;
+  };
+}

@@ -1,0 +1,55 @@
+import { type Document, isAlias, isMap, isScalar, isSeq, type ParsedNode, parseDocument } from 'yaml';
+import type { Json } from '../../model/json.js';
+import { addMember, checkDepth, createNode, type Node, type Parsed, SyntaxFault } from './node.js';
+
+/** Aliases of aliases multiply a small file without bound. */
+const MAX_ALIASES = 1000;
+
+interface Conversion {
+  document: Document;
+  duplicates: Parsed['duplicates'];
+  aliases: number;
+}
+
+export function parseYaml(text: string): Parsed {
+  const document = parseDocument(text, { uniqueKeys: false, prettyErrors: false });
+  const [error] = document.errors;
+  if (error) throw new SyntaxFault(error.code.replaceAll('_', ' ').toLowerCase(), error.pos[0]);
+  const conversion: Conversion = { document, duplicates: [], aliases: 0 };
+  const root = convert(document.contents, 0, 0, conversion);
+  const isEmpty = root.kind === 'scalar' && root.scalar === null;
+  return { root: isEmpty ? null : root, duplicates: conversion.duplicates, liberties: [] };
+}
+
+function convert(source: ParsedNode | null, offset: number, depth: number, conversion: Conversion): Node {
+  const [start, end] = source?.range ?? [offset, offset];
+  checkDepth(depth, start);
+  if (isAlias(source)) {
+    if (++conversion.aliases > MAX_ALIASES) throw new SyntaxFault(`more than ${MAX_ALIASES} aliases`, start);
+    const target = source.resolve(conversion.document);
+    if (target === undefined) throw new SyntaxFault('an alias names no anchor', start);
+    return convert(target as ParsedNode, start, depth + 1, conversion);
+  }
+  if (isSeq(source)) {
+    const list = createNode('list', start, end, source.flow === true);
+    for (const [index, item] of source.items.entries()) {
+      list.children.set(String(index), convert(item, start, depth + 1, conversion));
+    }
+    return list;
+  }
+  if (!isMap(source)) return createNode('scalar', start, end, true, (source?.toJSON() ?? null) as Json);
+
+  const map = createNode('map', start, end, source.flow === true);
+  const merged: Node[] = [];
+  for (const { key, value } of source.items) {
+    if (!isScalar(key)) throw new SyntaxFault('a key is not plain text', start);
+    const name = key.source ?? String(key.value);
+    const child = convert(value, key.range[1], depth + 1, conversion);
+    if (name === '<<') merged.push(...(child.kind === 'list' ? child.children.values() : [child]));
+    else addMember(map, name, { start: key.range[0], end: key.range[1] }, child, conversion.duplicates);
+  }
+  for (const [name, child] of merged.flatMap(({ children }) => [...children])) {
+    if (!map.children.has(name)) map.children.set(name, child);
+  }
+  return map;
+}
