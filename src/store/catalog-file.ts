@@ -1,0 +1,89 @@
+import { basename, extname } from 'node:path';
+import { createItem, type Item, LIST_KINDS, LISTS, readGreeting, sortItems, stringField } from '../model/catalog.js';
+import type { Location } from '../model/declaration.js';
+import { fileError, type InputError } from '../model/errors.js';
+import { isObject, isTooDeep, type Json, type JsonObject, MAX_DEPTH } from '../model/json.js';
+
+/** A catalog that stands in for a server. */
+export interface SavedCatalog {
+  name: string;
+  location: Location;
+  version: string | null;
+  items: Item[];
+  /** It is one page of a longer list. */
+  isPartial: boolean;
+}
+
+const GREETING_FIELDS = ['serverInfo', 'capabilities', 'instructions'];
+const SHAPE_HINT = 'A catalog is {"tools": […], "prompts"?: […], "instructions"?: "…"}, or a raw tools/list response.';
+
+/** Reads one catalog or JSON Lines of them. Each is a catalog object, a JSON-RPC response or a bare list of tools. */
+export async function parseCatalogs(text: string, label: string): Promise<SavedCatalog[]> {
+  const lines = text
+    .split('\n')
+    .map((source, index) => ({ source, line: index + 1 }))
+    .filter(({ source }) => source.trim() !== '');
+  if (lines.length === 0) throw fileError(label, null, 'is empty', SHAPE_HINT);
+  const isJsonLines = lines.length > 1 && /^\s*\{.*\}\s*$/s.test(lines[0]?.source ?? '');
+  const stem = basename(label, extname(label));
+
+  const catalogs: SavedCatalog[] = [];
+  for (const { source, line } of isJsonLines ? lines : [{ source: text, line: 1 }]) {
+    const location = { file: label, line };
+    let value: Json;
+    try {
+      value = JSON.parse(source);
+    } catch {
+      throw await syntaxError(source, location);
+    }
+    catalogs.push(readCatalog(value, stem, location));
+  }
+  return catalogs;
+}
+
+// JSON.parse names no line, and its message quotes the file, which may hold a secret.
+async function syntaxError(source: string, { file, line }: Location): Promise<InputError> {
+  const { printParseErrorCode, visit } = await import('jsonc-parser');
+  const errors: InputError[] = [];
+  visit(
+    source,
+    {
+      onError(code, _offset, _length, lineInSource) {
+        const cause = printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&');
+        errors[0] ??= fileError(file, line + lineInSource, `invalid JSON: ${cause.toLowerCase()}`);
+      },
+    },
+    { disallowComments: true },
+  );
+  return errors[0] ?? fileError(file, line, 'invalid JSON');
+}
+
+function readCatalog(value: Json, stem: string, location: Location): SavedCatalog {
+  const refuse = (cause: string): InputError => fileError(location.file, location.line, cause, SHAPE_HINT);
+  if (isTooDeep(value)) throw refuse(`is nested more than ${MAX_DEPTH} levels deep`);
+  const catalog = unwrap(value);
+  if (catalog === null || !(catalog.instructions || LIST_KINDS.some((kind) => catalog[LISTS[kind].field]))) {
+    throw refuse('holds no catalog');
+  }
+  const greeting = readGreeting(
+    Object.fromEntries(Object.entries(catalog).filter(([key]) => GREETING_FIELDS.includes(key))),
+  );
+  const listed = LIST_KINDS.flatMap((kind) => {
+    const entries = catalog[LISTS[kind].field] ?? [];
+    if (!Array.isArray(entries)) throw refuse(`\`${LISTS[kind].field}\` should be a list`);
+    return entries.map((entry) => createItem(kind, entry));
+  });
+  return {
+    name: stringField(value, 'name') || stem,
+    location,
+    version: greeting.version,
+    items: sortItems([...greeting.items, ...listed]),
+    isPartial: typeof catalog.nextCursor === 'string',
+  };
+}
+
+function unwrap(value: Json): JsonObject | null {
+  if (Array.isArray(value)) return { tools: value };
+  if (!isObject(value)) return null;
+  return isObject(value.result) ? value.result : value;
+}

@@ -1,0 +1,78 @@
+import { LineCounter, parseDocument } from 'yaml';
+import type { Location } from '../../model/declaration.js';
+import { fileError, messageOf } from '../../model/errors.js';
+import type { FileSource } from '../../model/files.js';
+import { isObject, type Json } from '../../model/json.js';
+import type { Lock } from '../../model/record.js';
+import { LOCKFILE_VERSION } from './layout.js';
+import { LockNode, RESTORE_HINT } from './node.js';
+import { readRecord } from './record.js';
+
+export interface Lockfile {
+  path: string;
+  label: string;
+  /** Null where there is no lockfile yet. */
+  text: string | null;
+  servers: Lock;
+  /** Where a server, or one of its items by `itemKey`, stands in the file. */
+  locate(server: string, item?: string): Location | null;
+}
+
+export function readLockfile(files: FileSource, path: string): Lockfile {
+  return parseLockfile(files.read(path), path, files.label(path));
+}
+
+export function parseLockfile(text: string | null, path: string, label: string): Lockfile {
+  const servers: Lock = new Map();
+  const places = new Map<string, { node: LockNode; items: Map<string, LockNode> }>();
+  if (text !== null) {
+    const entries = parseRoot(text, label).field('servers');
+    for (const name of Object.keys(entries.map())) {
+      const place = { node: entries.field(name), items: new Map() };
+      servers.set(name, readRecord(name, place.node, place.items));
+      places.set(name, place);
+    }
+  }
+  const locate = (server: string, item?: string): Location | null => {
+    const place = places.get(server);
+    const node = item === undefined ? place?.node : place?.items.get(item);
+    return node === undefined ? null : { file: label, line: node.line };
+  };
+  return { path, label, text, servers, locate };
+}
+
+function parseRoot(text: string, label: string): LockNode {
+  refuseConflict(text, label);
+  const lines = new LineCounter();
+  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, stringKeys: true });
+  const [error] = document.errors;
+  if (error) throw fileError(label, lines.linePos(error.pos[0]).line, `invalid YAML: ${error.message}`, RESTORE_HINT);
+  let value: Json;
+  try {
+    value = document.toJS({ maxAliasCount: 0 });
+  } catch (cause) {
+    throw fileError(label, null, `invalid YAML: ${messageOf(cause)}`, RESTORE_HINT);
+  }
+  const root = new LockNode({ label, document, lines }, value);
+  if (!isObject(value) || value.lockfileVersion === undefined) {
+    throw root.error('is not a lockfile: it has no `lockfileVersion`');
+  }
+  const version = root.field('lockfileVersion');
+  if (version.count() > LOCKFILE_VERSION) {
+    const cause = `has format version ${version.value}, newer than version ${LOCKFILE_VERSION}, which this release reads`;
+    throw fileError(label, version.line, cause, 'Upgrade mcp-audit.');
+  }
+  if (version.value !== LOCKFILE_VERSION) throw version.error(`there is no format version ${version.value}`);
+  return root;
+}
+
+function refuseConflict(text: string, label: string): void {
+  const marker = /^(?:<{7}|>{7})(?: |$)/m.exec(text);
+  if (marker === null) return;
+  throw fileError(
+    label,
+    text.slice(0, marker.index).split('\n').length,
+    'has an unresolved merge conflict',
+    `Take one side (\`git checkout --ours ${label}\`), then run \`mcp-audit lock\` to review what it lacks.`,
+  );
+}

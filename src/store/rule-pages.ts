@@ -1,0 +1,6 @@
+import { readText } from './disk.js';
+import { shippedPath } from './paths.js';
+
+export function readRulePage(id: string): string {
+  return readText(shippedPath(`docs/rules/${id}.md`)) ?? '';
+}
