@@ -3,6 +3,7 @@ import type { Rule, Severity } from '../../model/finding.js';
 const rule = (id: string, severity: Severity, summary: string): Rule => ({ id, category: 'policy', severity, summary });
 
 export const POLICY_RULES = {
+  approvalNeeded: rule('approval-needed', 'critical', 'A pull request changes what is approved'),
   serverNotAllowed: rule('server-not-allowed', 'high', 'A server is not among those that the policy allows'),
   originNotAllowed: rule('origin-not-allowed', 'high', 'A remote origin is not among those that the policy allows'),
   allowlistMissing: rule('allowlist-missing', 'high', 'A server lacks the tool allowlist that the policy requires'),

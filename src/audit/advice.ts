@@ -1,0 +1,73 @@
+import type { Report } from '../model/report.js';
+import { shellWord } from '../model/text.js';
+import { NEEDS_CONSENT } from './consent.js';
+import type { AuditRequest } from './request.js';
+import type { Audit } from './run.js';
+
+/** Whether something that should have been checked was not. */
+export function isIncomplete(audit: Audit): boolean {
+  const isUnread = audit.servers.some(
+    ({ target, facts, isExcused }) =>
+      target.isSelected && !isExcused && (facts.status === 'failed' || facts.status === 'blocked'),
+  );
+  return audit.run.request.command !== 'list' && (isUnread || foundNothing(audit));
+}
+
+/** An empty config counts as checked once an empty lock says that it is meant. */
+function foundNothing({ run: { request, session }, found, servers }: Audit): boolean {
+  if (servers.length > 0) return servers.every(({ facts }) => facts.status === 'ignored');
+  const isLocked =
+    request.command === 'lock' || found.lockScopes.some((scope) => session.lockfile(scope).text !== null);
+  return !(found.hasConfig && found.configProblems.length === 0 && isLocked);
+}
+
+/** What to say of the run as a whole, and what to run next. */
+export function adviseOn(audit: Audit): Pick<Report, 'notes' | 'next'> {
+  const { request, session } = audit.run;
+  const notes: string[] = [];
+  const next: Report['next'] = [];
+  const selected = audit.servers.filter(({ target }) => target.isSelected).map(({ facts }) => facts);
+
+  if (foundNothing(audit)) {
+    notes.push(
+      audit.found.hasConfig
+        ? 'The configs declare no server that a host would load, so nothing was checked.'
+        : 'No MCP config was found. Run this in a project that has one, name one with --config, or try --scope all.',
+    );
+  }
+  const needsLock = request.reach === 'locked' || request.reach === 'approved';
+  const missing = audit.found.lockScopes.map(session.lockfile).find(({ text }) => text === null);
+  const drifted = audit.findings.some(({ category, blocking }) => category === 'drift' && blocking);
+  if (needsLock && missing !== undefined && selected.some(({ status }) => status === 'blocked')) {
+    notes.push(`There is no ${missing.label} yet.`);
+    next.push({ purpose: 'review and lock the servers', command: commandLine('lock', request, []) });
+  } else if (drifted && request.command !== 'lock' && request.from === undefined && request.to === undefined) {
+    next.push({ purpose: 'review the changes and record them', command: commandLine('lock', request, []) });
+  }
+  if (selected.some(({ reason }) => reason === NEEDS_CONSENT) && request.launch === undefined) {
+    const flags = [
+      ...request.servers,
+      ...(['tokens', 'trifecta', 'report'].includes(request.command) ? ['--live'] : []),
+    ];
+    next.push({ purpose: 'agree to start them', command: commandLine(request.command, request, [...flags, '--yes']) });
+  }
+  return { notes, next };
+}
+
+/** A command that reads the same files as this run. */
+export function commandLine(command: string, request: AuditRequest, more: string[]): string {
+  const flag = (name: string, values: (string | undefined)[]): string[] =>
+    values.flatMap((value) => (value === undefined ? [] : [`--${name}`, value]));
+  const words = [
+    ...flag('config', request.config),
+    ...flag('catalog', request.catalog),
+    ...flag('host', [request.host]),
+    ...flag('scope', [request.scope === 'project' ? undefined : request.scope]),
+    ...flag('lockfile', [request.lockfile]),
+    ...flag('policy', [request.policy]),
+    ...flag('variant', [request.variant]),
+    ...(request.sandbox ? ['--sandbox'] : []),
+    ...(request.refresh ? ['--refresh'] : []),
+  ];
+  return ['mcp-audit', command, ...words, ...more].map(shellWord).join(' ');
+}

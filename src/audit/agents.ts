@@ -1,0 +1,89 @@
+import { hostTraits } from '../hosts/traits.js';
+import type { Declaration } from '../model/declaration.js';
+import type { AgentFacts, AgentMember, ServerFacts, ToolFacts } from '../model/facts.js';
+import { compareText } from '../model/json.js';
+import { groupBy, unique } from '../model/lists.js';
+import { matchesAny } from '../model/pattern.js';
+import { type Policy, policyFor, withoutHost } from '../model/policy.js';
+import type { Exposure } from '../model/record.js';
+import { passesFilter } from '../model/tool-filter.js';
+import { isEnabled } from './naming.js';
+
+/** The agent of the servers that no host and no policy places: saved catalogs and a command line. */
+const DEFAULT_AGENT = 'default';
+
+export function buildAgents(servers: ServerFacts[], policy: Policy, isolated: boolean): AgentFacts[] {
+  const loaded = servers.filter(({ status }) => status !== 'disabled' && status !== 'ignored' && status !== 'removed');
+  const lockedHosts = new Set(servers.flatMap(({ locked }) => locked?.declaredIn.map(({ host }) => host) ?? []));
+  const member = (
+    server: ServerFacts,
+    declaration: Declaration | null = server.declarations[0] ?? null,
+  ): AgentMember => ({
+    server,
+    declaration,
+    exposed: exposedTools(server, declaration, policy),
+    lockedExposed: lockedExposedTools(server, declaration, lockedHosts),
+  });
+  const agent = (name: string, members: AgentMember[], host?: string): AgentFacts => ({
+    name,
+    host: host === undefined ? null : hostTraits(host),
+    members,
+  });
+  if (isolated) return loaded.map((server) => agent(server.name, [member(server)], server.declarations[0]?.host));
+
+  const entries = loaded.flatMap((server) =>
+    [...groupBy(server.declarations.filter(isEnabled), ({ host }) => host).values()].map(([first]) =>
+      member(server, first),
+    ),
+  );
+  const ofHosts = [...groupBy(entries, ({ declaration }) => declaration?.host ?? '')]
+    .filter(([host]) => !policy.agents.has(host))
+    .map(([host, members]) => agent(host, members, host));
+  const ofPolicy = [...policy.agents].map(([name, { servers: names }]) => {
+    const named = loaded.filter((server) => matchesAny(server.name, names) || names.includes(withoutHost(server.name)));
+    return agent(
+      name,
+      named.map((server) => member(server)),
+    );
+  });
+  const placed = new Set([...ofHosts, ...ofPolicy].flatMap(({ members }) => members.map(({ server }) => server)));
+  const unplaced = loaded.filter((server) => !placed.has(server)).map((server) => member(server));
+  return [...ofHosts, ...ofPolicy, agent(DEFAULT_AGENT, unplaced)].filter(({ members }) => members.length > 0);
+}
+
+/** An allowlist that no guard enforces hides nothing. */
+function exposedTools({ name, tools }: ServerFacts, declaration: Declaration | null, policy: Policy): ToolFacts[] {
+  if (declaration === null) return tools;
+  const allowlist = declaration.guarded ? policyFor(policy, name).tools : null;
+  return tools.filter(
+    ({ item }) =>
+      passesFilter(item.name, declaration.filter) && (allowlist === null || matchesAny(item.name, allowlist)),
+  );
+}
+
+function lockedExposedTools(
+  server: ServerFacts,
+  declaration: Declaration | null,
+  lockedHosts: Set<string>,
+): ToolFacts[] {
+  const exposures = server.locked?.declaredIn ?? [];
+  const ofHost = exposures.find(({ host }) => host === declaration?.host);
+  // Moving a whole set to another host creates nothing; adding a server to a host that the lock knows may.
+  if (ofHost === undefined && exposures.length > 0 && lockedHosts.has(declaration?.host ?? '')) return [];
+  const hidden = new Set((ofHost ?? exposures[0])?.hides);
+  return server.lockedTools.filter(({ item }) => !hidden.has(item.name));
+}
+
+export function exposuresOf(server: ServerFacts, policy: Policy): Exposure[] {
+  return server.declarations
+    .filter(isEnabled)
+    .map((declaration) => {
+      const exposed = new Set(exposedTools(server, declaration, policy));
+      return {
+        host: declaration.host,
+        file: /^(?:[/~]|\.\.\/|\w:)/.test(declaration.file) ? null : declaration.file,
+        hides: unique(server.tools.filter((tool) => !exposed.has(tool)).map(({ item }) => item.name)).sort(),
+      };
+    })
+    .sort((a, b) => compareText(a.host, b.host) || compareText(a.file ?? '', b.file ?? ''));
+}

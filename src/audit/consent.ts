@@ -1,0 +1,59 @@
+import { describeCode } from '../model/code.js';
+import { type Digest, digestOf } from '../model/digest.js';
+import type { Launch } from '../model/launch.js';
+import { type Policy, policyFor } from '../model/policy.js';
+import { createRedactor } from '../model/secrets.js';
+import { shellWord } from '../model/text.js';
+import { readConsents, rememberConsents } from '../store/consent.js';
+import type { Admission } from './admit.js';
+import type { Run } from './run.js';
+import { isCi } from './workspace.js';
+
+export const NEEDS_CONSENT = 'it needs your consent, and there is no terminal to ask on: pass --yes';
+
+/** Asks about each launch that the user has not yet agreed to, and blocks those that get no yes. */
+export async function obtainConsent(
+  { session, request, interaction }: Run,
+  admissions: Admission[],
+): Promise<Admission[]> {
+  if (admissions.every(({ start }) => start === null)) return admissions;
+  const remembered = readConsents();
+  const granted: Digest[] = [];
+  const decided: Admission[] = [];
+  for (const admission of admissions) {
+    const { target, facts, start } = admission;
+    decided.push(admission);
+    if (start === null || facts.launch === null || (start.isLocked && isCi(session.workspace))) continue;
+    const terms = policyTerms(session.policy, facts.name, facts.launch, request.sandbox === true);
+    const wasTyped = target.launch === request.launch;
+    if (wasTyped && terms.length === 0) continue;
+
+    const { pin } = start.code;
+    // Bound to the folder: `node server.js` is another program in another checkout.
+    const digest = digestOf({ root: session.workspace.root, launch: facts.launch, code: pin, terms });
+    if (remembered.has(digest)) continue;
+    const shown = [...(pin === null ? [] : [describeCode(pin)]), ...terms].map(createRedactor(start.resolved.secrets));
+    const answer = await interaction.consent({ server: facts.name, launch: facts.launch, terms: shown });
+    if (answer === true) {
+      granted.push(digest);
+    } else {
+      const reason = answer === null ? NEEDS_CONSENT : 'you declined to start it';
+      decided[decided.length - 1] = { target, facts: { ...facts, status: 'blocked', reason }, start: null };
+    }
+  }
+  if (granted.length > 0) await rememberConsents(granted);
+  return decided;
+}
+
+/** The policy comes with the checkout too, so whatever in it changes what runs or is sent needs the same yes. */
+function policyTerms(policy: Policy, server: string, launch: Launch, isSandboxed: boolean): string[] {
+  const { placeholders, installScripts, oauth } = policyFor(policy, server);
+  const { wrapper } = policy.sandbox;
+  const isWrapped = wrapper !== null && launch.transport === 'stdio' && (isSandboxed || policy.require.sandbox);
+  return [
+    ...Object.entries(placeholders).map(([name, value]) => `placeholder ${name}=${shellWord(value)}`),
+    ...(installScripts ? ['install scripts and source builds may run'] : []),
+    ...(isWrapped ? [`started through ${wrapper.map(shellWord).join(' ')}`] : []),
+    ...Object.entries(oauth).map(([key, value]) => `oauth ${key}: ${value}`),
+  ];
+}

@@ -1,0 +1,88 @@
+import { sep } from 'node:path';
+import { createItem, type Item, itemKey, sortItems } from '../model/catalog.js';
+import type { Workspace } from '../model/files.js';
+import { mapStrings } from '../model/json.js';
+import type { Launch } from '../model/launch.js';
+import { groupBy } from '../model/lists.js';
+
+/** A folder of this machine that a server may echo. */
+export interface Folder {
+  placeholder: string;
+  path: string;
+  /** False for a path such as `/app`, which honest text holds without meaning this folder. */
+  isDistinctive: boolean;
+}
+
+export function redactItems(items: Item[], redact: (text: string) => string): Item[] {
+  return sortItems(items.map((item) => rewriteItem(item, redact)));
+}
+
+/** The project and home folders, the longer first since it may lie inside the other. */
+export function foldersOf({ root, home }: Workspace, resolved: Launch): Folder[] {
+  const given = [...(resolved.args ?? []), ...Object.values(resolved.env ?? {})];
+  const folder = (placeholder: string, path: string): Folder => ({
+    placeholder,
+    path,
+    isDistinctive:
+      path.split(sep).length > 2 ||
+      path === '/root' ||
+      given.some((value) => value === path || (path === root && /^\.\/?$/.test(value))),
+  });
+  return [folder('${PROJECT}', root), folder('${HOME}', home)]
+    .filter(({ path }) => !path.endsWith(sep))
+    .sort((a, b) => b.path.length - a.path.length);
+}
+
+/**
+ * Redacted items as the lock would hold them, with this machine's folders replaced by placeholders.
+ * Text that a locked text already stands for takes that form, so an honest path that happens to be ours is no drift.
+ */
+export function portableItems(items: Item[], folders: Folder[], locked: Item[]): Item[] {
+  const lockedByKey = groupBy(locked, itemKey);
+  const mentionsFolder = (text: string): boolean => folders.some(({ path }) => text.includes(path));
+  return sortItems(
+    items.map((item) => {
+      let approved: Map<string, string> | undefined;
+      return rewriteItem(item, (text) => {
+        if (!mentionsFolder(text)) return text;
+        approved ??= spellings(lockedByKey.get(itemKey(item)) ?? [], folders);
+        return approved.get(text) ?? replaceFolders(text, folders);
+      });
+    }),
+  );
+}
+
+/** Each locked text, by the way it reads on this machine. */
+function spellings(items: Item[], folders: Folder[]): Map<string, string> {
+  const found = new Map<string, string>();
+  for (const { value } of items) {
+    mapStrings(value, (text) => {
+      found.set(
+        folders.reduce((expanded, { placeholder, path }) => expanded.split(placeholder).join(path), text),
+        text,
+      );
+      return text;
+    });
+  }
+  return found;
+}
+
+function replaceFolders(text: string, folders: Folder[]): string {
+  return folders
+    .filter(({ isDistinctive }) => isDistinctive)
+    .reduce((replaced, { placeholder, path }) => {
+      const whole = new RegExp(`(?<![\\w.-])${path.replace(/[^\w/]/g, '\\$&')}(?![\\w-]|\\.\\w)`, 'g');
+      return replaced.replace(whole, () => placeholder);
+    }, text);
+}
+
+/** The same object where nothing changes, which spares a digest. */
+function rewriteItem(item: Item, rewrite: (text: string) => string): Item {
+  let isChanged = false;
+  const value = mapStrings(item.value, (text) => {
+    const rewritten = rewrite(text);
+    isChanged ||= rewritten !== text;
+    return rewritten;
+  });
+  return isChanged ? createItem(item.kind, value) : item;
+}

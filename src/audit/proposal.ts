@@ -1,0 +1,64 @@
+import { catalogsAgree, closestCatalog } from '../checks/drift/match.js';
+import { catalogDigest, type Item } from '../model/catalog.js';
+import { compareText } from '../model/json.js';
+import type { ServerPolicy } from '../model/policy.js';
+import { DEFAULT_VARIANT, type RecordedCatalog, type ServerRecord } from '../model/record.js';
+
+/** Concrete resources are live data, pinned only on request. */
+export function isPinned(item: Item, settings: ServerPolicy): boolean {
+  return item.kind !== 'resource' || settings.resources === 'pin';
+}
+
+export function withPinnedItems(record: ServerRecord, settings: ServerPolicy): ServerRecord {
+  const catalogs = record.catalogs.map((catalog) => ({
+    ...catalog,
+    items: catalog.items.filter((item) => isPinned(item, settings)),
+  }));
+  return { ...record, catalogs };
+}
+
+/**
+ * Merges the catalogs just read into the locked ones. They replace the variant that is named, else the one that
+ * they agree with, else the default. The other variants were not examined, and stay.
+ */
+export function mergeCatalogs(
+  locked: RecordedCatalog[],
+  read: RecordedCatalog[],
+  settings: ServerPolicy,
+  named: string | undefined,
+): { catalogs: RecordedCatalog[]; unexamined: RecordedCatalog[] } {
+  const agreeing = agreeingVariant(locked, read, settings);
+  const isKnown = locked.some((catalog) => catalog.variant === named);
+  // A new variant that would equal an approved one adds nothing.
+  const variant = (isKnown ? named : (agreeing ?? named)) ?? DEFAULT_VARIANT;
+  const replaced = locked.filter((catalog) => catalog.variant === variant);
+  const unexamined = locked.filter((catalog) => catalog.variant !== variant);
+  if (areRecorded(read, replaced)) return { catalogs: locked, unexamined };
+
+  const rank = (catalog: RecordedCatalog): string => (catalog.variant === DEFAULT_VARIANT ? '' : catalog.variant);
+  const catalogs = [...unexamined, ...read.map((catalog) => ({ ...catalog, variant }))];
+  return { catalogs: catalogs.sort((a, b) => compareText(rank(a), rank(b))), unexamined };
+}
+
+function agreeingVariant(
+  locked: RecordedCatalog[],
+  read: RecordedCatalog[],
+  { volatile }: ServerPolicy,
+): string | undefined {
+  const variants = read.map((catalog) => {
+    const closest = closestCatalog(catalog, locked, volatile);
+    return closest !== null && catalogsAgree(closest.items, catalog.items, volatile) ? closest.variant : undefined;
+  });
+  return variants.every((variant) => variant === variants[0]) ? variants[0] : undefined;
+}
+
+function areRecorded(read: RecordedCatalog[], recorded: RecordedCatalog[]): boolean {
+  const isSame = (catalog: RecordedCatalog, other: RecordedCatalog): boolean =>
+    (catalog.protocols.length === 0 || catalog.protocols.join() === other.protocols.join()) &&
+    catalogDigest(catalog.items) === catalogDigest(other.items);
+  const isSaved = read.some(({ protocols }) => protocols.length === 0);
+  return (
+    (isSaved || read.length === recorded.length) &&
+    read.every((catalog) => recorded.some((other) => isSame(catalog, other)))
+  );
+}

@@ -1,0 +1,85 @@
+import { resolve } from 'node:path';
+import type { Location } from '../model/declaration.js';
+import { fileError } from '../model/errors.js';
+import type { Workspace } from '../model/files.js';
+import { DEFAULT_VARIANT, type Lock, type ServerRecord } from '../model/record.js';
+import { createRedactor } from '../model/secrets.js';
+import { parseCatalogs, type SavedCatalog } from '../store/catalog-file.js';
+import { parseLockfile } from '../store/lockfile/read.js';
+import { freeName } from './naming.js';
+import { redactItems } from './portable.js';
+
+/** A server that is read from a file. */
+export interface Saved {
+  record: ServerRecord;
+  location: Location;
+  /** It comes from a lockfile, and so speaks for the launch as well. */
+  isRecord: boolean;
+  isPartial: boolean;
+}
+
+/** Reads catalogs and lockfiles, giving each server a name of its own. */
+export async function readSaved({ files }: Workspace, paths: string[]): Promise<Saved[]> {
+  const saved = new Map<string, Saved>();
+  for (const path of paths.map((given) => resolve(given))) {
+    const label = files.label(path);
+    const text = files.read(path);
+    if (text === null) throw fileError(label, null, 'no such file');
+    const found = /^lockfileVersion:/m.test(text)
+      ? fromLockfile(text, path, label)
+      : (await parseCatalogs(text, label)).map(fromCatalog);
+    for (const one of found) {
+      const name = freeName(one.record.name, saved);
+      saved.set(name, { ...one, record: { ...one.record, name } });
+    }
+  }
+  return [...saved.values()];
+}
+
+function fromLockfile(text: string, path: string, label: string): Saved[] {
+  const { servers, locate } = parseLockfile(text, path, label);
+  return [...servers.values()].map((record) => ({
+    record,
+    location: locate(record.name) ?? { file: label, line: 1 },
+    isRecord: true,
+    isPartial: false,
+  }));
+}
+
+function fromCatalog({ name, location, version, items, isPartial }: SavedCatalog): Saved {
+  const catalog = { variant: DEFAULT_VARIANT, protocols: [], unset: [], items: redactItems(items, createRedactor([])) };
+  return { record: { ...emptyRecord(name), version, catalogs: [catalog] }, location, isRecord: false, isPartial };
+}
+
+export function emptyRecord(name: string): ServerRecord {
+  return {
+    name,
+    launch: null,
+    code: null,
+    authorization: null,
+    version: null,
+    declaredIn: [],
+    catalogs: [],
+    tokens: new Map(),
+  };
+}
+
+/**
+ * The older side of a comparison, under the names of the newer. A saved catalog is named after its file,
+ * so it pairs with the only server there is, or with the one whose name differs by a version (`notes@1.2`).
+ */
+export function pairUp(from: Saved[], to: { name: string; saved: Saved | null }[], selected: string[]): Lock {
+  const candidates = selected.length === 1 ? to.filter(({ name }) => name === selected[0]) : to;
+  const stem = (name: string): string => name.replace(/(?<=.)@v?\d.*$/, '');
+  return new Map(
+    from.map(({ record, isRecord }) => {
+      const loose = candidates.filter(({ saved }) => !isRecord || saved?.isRecord === false);
+      const partner =
+        to.find(({ name }) => name === record.name) ??
+        (from.length === 1 && candidates.length === 1 ? loose[0] : undefined) ??
+        loose.find(({ name }) => stem(name) === stem(record.name));
+      const name = partner?.name ?? record.name;
+      return [name, { ...record, name }];
+    }),
+  );
+}

@@ -1,0 +1,60 @@
+import { countTool, loadTokenizer } from '../checks/tokens/count.js';
+import { classifyTools } from '../checks/trifecta/classify.js';
+import type { Abilities } from '../model/abilities.js';
+import { type Item, unionOf } from '../model/catalog.js';
+import type { Digest } from '../model/digest.js';
+import type { ToolFacts } from '../model/facts.js';
+import { groupBy } from '../model/lists.js';
+import type { ServerPolicy } from '../model/policy.js';
+import type { RecordedCatalog } from '../model/record.js';
+import type { Encoding, TokenCount } from '../model/tokens.js';
+
+export type TokenCounts = Map<Digest, TokenCount>;
+
+/** The counts of these catalogs' tools. The tokenizer is slow to load, so it is touched only for one that `known` lacks. */
+export async function countTools(
+  catalogs: RecordedCatalog[],
+  encoding: Encoding,
+  known: TokenCounts,
+): Promise<TokenCounts> {
+  const counts: TokenCounts = new Map();
+  for (const item of catalogs.flatMap(({ items }) => items)) {
+    if (item.kind !== 'tool' || counts.has(item.digest)) continue;
+    counts.set(item.digest, known.get(item.digest) ?? countTool(await loadTokenizer(encoding), item));
+  }
+  return counts;
+}
+
+/** The first catalog's tools and those that only the others have, each with the abilities of all its versions. */
+export function describeTools(
+  server: string,
+  catalogs: RecordedCatalog[],
+  counts: TokenCounts,
+  settings: ServerPolicy,
+): ToolFacts[] {
+  const abilities = classifyTools(server, unionOf(catalogs.map(({ items }) => items)), settings.legs);
+  const versions = groupBy(abilities, ([item]) => item.name);
+  const chosen = new Map<string, Item[]>();
+  for (const { items } of catalogs) {
+    const tools = items.filter(({ kind }) => kind === 'tool');
+    for (const [name, namesakes] of groupBy(tools, (tool) => tool.name)) {
+      if (!chosen.has(name)) chosen.set(name, namesakes);
+    }
+  }
+  return [...chosen].flatMap(([name, namesakes]) => {
+    const joined = joinAbilities((versions.get(name) ?? []).map(([, ability]) => ability));
+    return namesakes.map((item) => ({ item, tokens: counts.get(item.digest) ?? { wire: 0, model: 0 }, ...joined }));
+  });
+}
+
+function joinAbilities(versions: Abilities[]): Abilities {
+  const claims = groupBy(
+    versions.flatMap(({ legs }) => legs),
+    ({ leg }) => leg,
+  );
+  return {
+    legs: [...claims.values()].flatMap((same) => same.slice(0, 1)),
+    runsCode: versions.some(({ runsCode }) => runsCode),
+    dispatches: versions.some(({ dispatches }) => dispatches),
+  };
+}

@@ -1,0 +1,28 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { isProjectRoot } from '../hosts/discover.js';
+import type { Workspace } from '../model/files.js';
+import { diskFiles } from '../store/disk.js';
+import { LOCKFILE_NAME } from '../store/lockfile/layout.js';
+
+export function openWorkspace(): Workspace {
+  const home = homedir();
+  const root = findRoot(process.cwd(), home);
+  const platform = process.platform === 'darwin' || process.platform === 'win32' ? process.platform : 'linux';
+  return { root, home, platform, env: process.env, files: diskFiles(root, home) };
+}
+
+/** The nearest folder with a lock or a config, without leaving the repository or taking the home folder for one. */
+function findRoot(start: string, home: string): string {
+  const files = diskFiles(start, home);
+  for (let folder = start; folder !== home; folder = dirname(folder)) {
+    if (existsSync(join(folder, LOCKFILE_NAME)) || isProjectRoot(folder, files)) return folder;
+    if (existsSync(join(folder, '.git')) || folder === dirname(folder)) break;
+  }
+  return start;
+}
+
+export function isCi({ env }: Workspace): boolean {
+  return !['', '0', 'false'].includes((env.CI ?? '').toLowerCase());
+}
