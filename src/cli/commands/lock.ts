@@ -1,0 +1,33 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { LockFlags } from '../approve.js';
+import { examples, withAudit } from '../options.js';
+
+export function addLock(program: Command): void {
+  const command = program
+    .command('lock')
+    .summary('read the servers, show what changed and write the lock')
+    .description('Start each declared server, check what it advertises, show what changed and write mcp-lock.yaml.')
+    .argument('[server...]', 'only these servers')
+    .option('--approve <digest>', 'record the changes only if they are those with this digest', parseDigest)
+    .option(
+      '--variant <name>',
+      'approve this catalog beside the others, for another OS or set of credentials',
+      parseName,
+    )
+    .option('--refresh', "take today's dependency trees even where the package itself is unchanged")
+    .option('--dry-run', 'show the changes and the command that approves them; write nothing');
+  withAudit(command)
+    .addHelpText('after', examples('lock', 'lock notes', 'lock --yes --dry-run', 'lock notes --variant ci --yes'))
+    .action(async (servers: string[], flags: LockFlags) => (await import('../approve.js')).runLock(servers, flags));
+}
+
+function parseDigest(text: string): string {
+  const hex = /^(?:sha256:)?([0-9a-f]{64})$/.exec(text)?.[1];
+  if (hex === undefined) throw new InvalidArgumentError('Give the whole digest that `lock` printed.');
+  return `sha256:${hex}`;
+}
+
+function parseName(text: string): string {
+  if (!/^\w[\w.-]{0,63}$/.test(text)) throw new InvalidArgumentError('Use letters, digits, `.`, `-` and `_`.');
+  return text;
+}

@@ -1,0 +1,99 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { AuditRequest, Selection } from '../audit/request.js';
+import { SEVERITIES } from '../model/finding.js';
+
+export const FORMATS = ['text', 'json', 'sarif', 'markdown', 'html'] as const;
+export type Format = (typeof FORMATS)[number];
+
+export interface OutputFlags {
+  format: Format;
+  output: string[];
+  verbose?: boolean;
+}
+
+export interface StartFlags {
+  yes?: boolean;
+  /** In seconds. */
+  timeout?: number;
+  sandbox?: boolean;
+}
+
+/** Every flag of the commands that print a report. A command has only some of them. */
+export type ReportFlags = Selection &
+  OutputFlags &
+  StartFlags &
+  Partial<Omit<AuditRequest, 'command' | 'reach' | 'servers' | 'timeoutMs'>>;
+
+export const DEFAULT_TIMEOUT_SECONDS = 60;
+
+export function repeatable(flags: string, description: string): Option {
+  return new Option(flags, `${description} (repeatable)`)
+    .argParser((value, earlier: string[]) => [...earlier, value])
+    .default([], 'none');
+}
+
+function addGroup(command: Command, heading: string, options: Option[]): Command {
+  for (const option of options) command.addOption(option.helpGroup(heading));
+  return command;
+}
+
+/** The flags of `Selection`. */
+export function withSelection(command: Command): Command {
+  return addGroup(command, 'Input:', [
+    repeatable('--config <file>', 'read this config instead of discovering'),
+    new Option('--host <name>', 'read configs as this host does, such as claude-code, cursor or vscode'),
+    new Option('--scope <scope>', 'which configs to discover').choices(['project', 'user', 'all']).default('project'),
+    new Option('--lockfile <file>', 'the lockfile (default: mcp-lock.yaml)'),
+    new Option('--policy <file|preset>', 'a policy file, or `default` or `strict` (default: mcp-audit.yaml)'),
+  ]);
+}
+
+function withCatalogs(command: Command): Command {
+  return addGroup(command, 'Input:', [
+    repeatable('--catalog <file>', 'a saved catalog, or JSON Lines of them, in place of a server'),
+    new Option('--isolated', 'judge each server alone instead of as one set'),
+  ]);
+}
+
+export function withStart(command: Command): Command {
+  return addGroup(command, 'Starting servers:', [
+    new Option('-y, --yes', 'consent to launch (and, in `lock`, to record changes); never waives a finding'),
+    new Option('--timeout <seconds>', `for each server (default: ${DEFAULT_TIMEOUT_SECONDS})`).argParser(parseSeconds),
+    new Option('--sandbox', 'start stdio servers with no network, an empty home and no secrets'),
+  ]);
+}
+
+export function withOutput(command: Command): Command {
+  return addGroup(command, 'Output:', [
+    new Option('--format <format>', 'what goes to stdout').choices(FORMATS).default('text'),
+    repeatable('-o, --output <[format=]file>', 'also write a file; the format defaults from its extension'),
+    new Option('--fail-on <severity>', 'the threshold (default: high)').choices(SEVERITIES),
+    new Option('-v, --verbose', 'show every finding in full'),
+  ]);
+}
+
+export function withBase(command: Command): Command {
+  return addGroup(command, 'Pull requests:', [
+    new Option('--base <ref>', 'trust only the lock, policy and code at this git revision'),
+    new Option('--approved', 'a reviewer has approved this commit: trust it and verify it live'),
+    new Option('--only-new', 'let only what the request introduces decide the exit code'),
+  ]);
+}
+
+/** The flags of a command that runs the whole pipeline. */
+export function withAudit(command: Command): Command {
+  const advisories = 'check frozen trees against OSV: its API, another API URL or a local export';
+  addGroup(withCatalogs(withSelection(command)), 'Input:', [new Option('--advisories [source]', advisories)]);
+  return withOutput(withStart(command));
+}
+
+/** The closing part of a command's help. */
+export function examples(...commands: string[]): string {
+  return ['', 'Examples:', ...commands.map((command) => `  mcp-audit ${command}`)].join('\n');
+}
+
+function parseSeconds(text: string): number {
+  const seconds = Number(text);
+  if (!(seconds > 0 && seconds <= 86_400)) throw new InvalidArgumentError('Give seconds, above 0 and at most 86400.');
+  return seconds;
+}

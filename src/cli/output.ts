@@ -1,0 +1,71 @@
+import { appendFileSync } from 'node:fs';
+import { extname, resolve } from 'node:path';
+import { fileError, InputError, messageOf } from '../model/errors.js';
+import type { Report } from '../model/report.js';
+import { readText } from '../store/disk.js';
+import { FORMATS, type Format, type OutputFlags } from './options.js';
+import { PLAIN, type TextStyle, terminalStyle } from './terminal.js';
+
+const EXTENSIONS = new Map<string, Format>([
+  ['.txt', 'text'],
+  ['.json', 'json'],
+  ['.sarif', 'sarif'],
+  ['.md', 'markdown'],
+  ['.html', 'html'],
+  ['.htm', 'html'],
+]);
+
+export function parseOutputs(outputs: string[]): { format: Format; path: string }[] {
+  return outputs.map((output) => {
+    const named = FORMATS.find((format) => output.startsWith(`${format}=`));
+    const path = named === undefined ? output : output.slice(named.length + 1);
+    const format = named ?? EXTENSIONS.get(extname(path.replace(/\.sarif\.json$/, '.sarif')).toLowerCase());
+    if (format === undefined || path === '') {
+      throw new InputError(
+        `cannot tell the format of --output ${output}`,
+        `Write FORMAT=FILE, with one of: ${FORMATS.join(', ')}.`,
+      );
+    }
+    return { format, path: resolve(path) };
+  });
+}
+
+export async function render(report: Report, format: Format, style: TextStyle, verbose: boolean): Promise<string> {
+  switch (format) {
+    case 'text':
+      return (await import('../report/text/index.js')).renderText(report, { ...style, verbose });
+    case 'json':
+      return (await import('../report/json.js')).renderJson(report);
+    case 'sarif':
+      return (await import('../report/sarif.js')).renderSarif(report);
+    case 'markdown':
+      return (await import('../report/markdown/index.js')).renderMarkdown(report);
+    case 'html':
+      return (await import('../report/html/index.js')).renderHtml(report);
+  }
+}
+
+/** Prints a report and writes its files. */
+export async function emit(report: Report, { format, output, verbose = false }: OutputFlags): Promise<void> {
+  if (process.env.GITHUB_ACTIONS === 'true' && report.command === 'verify') await tellGitHub(report, format);
+  process.stdout.write(await render(report, format, terminalStyle(process.stdout), verbose));
+  for (const file of parseOutputs(output)) {
+    const { applyEdits } = await import('../store/write.js');
+    const after = await render(report, file.format, PLAIN, verbose);
+    await applyEdits([{ path: file.path, before: readText(file.path), after }]);
+  }
+}
+
+async function tellGitHub(report: Report, format: Format): Promise<void> {
+  const { renderAnnotations } = await import('../report/github.js');
+  // The runner reads commands from both streams, and a machine-readable stdout must stay clean.
+  (format === 'text' ? process.stdout : process.stderr).write(renderAnnotations(report));
+  const summary = process.env.GITHUB_STEP_SUMMARY;
+  if (!summary) return;
+  const markdown = await render(report, 'markdown', PLAIN, false);
+  try {
+    appendFileSync(summary, markdown);
+  } catch (error) {
+    throw fileError(summary, null, `cannot be written: ${messageOf(error)}`);
+  }
+}
