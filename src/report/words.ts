@@ -36,9 +36,9 @@ function sentencesOf(text: string): string[] {
   return text.split(/(?<=\n|[.!?] )/);
 }
 
-/** Words, runs of spaces and closing punctuation. A path or URL stays one word. */
+/** Words, closing punctuation, and runs of spaces or of invisible marks. A path or URL stays one word. */
 function wordsOf(text: string): string[] {
-  return text.split(/([ \n]+|[.,;:!?](?=[ \n]|$))/).filter((token) => token !== '');
+  return text.split(/([ \n]+|\p{Cf}+|[.,;:!?](?=[ \n\p{Cf}]|$))/u).filter((token) => token !== '');
 }
 
 function diffTokens(before: string[], after: string[]): Run[] {
