@@ -6,8 +6,16 @@ import type { Parsed } from './message.js';
 /** A connection to a server that carries JSON-RPC messages and knows nothing of what they mean. */
 export interface Channel {
   /** Rejects if this message could not be delivered or, over HTTP, if its answer can no longer come. */
-  send(message: JsonObject): Promise<void>;
+  send(message: JsonObject, relayed?: Relayed): Promise<void>;
   close(): Promise<void>;
+}
+
+/** How to send a message on behalf of another client. */
+export interface Relayed {
+  /** The message as that client wrote it, on one line: parsing rounds large numbers. */
+  text: string;
+  /** Arguments that a modern call over HTTP repeats in headers, by the name in their `x-mcp-header`. */
+  parameters?: Record<string, string>;
 }
 
 /** A listener that throws ends the connection, with that error. */

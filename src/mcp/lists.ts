@@ -1,4 +1,4 @@
-import { catalogDigest, type Item, LIST_KINDS, LISTS, type ListKind } from '../model/catalog.js';
+import { catalogDigest, type Item, LIST_KINDS, LISTS, type ListKind, unionOf } from '../model/catalog.js';
 import { isObject, type Json, type JsonObject, valueAt } from '../model/json.js';
 import { Hangup, METHOD_NOT_FOUND, Refusal } from './channel.js';
 import type { Greeted } from './greeting.js';
@@ -15,13 +15,17 @@ const CAPABILITY: Record<ListKind, string> = {
 const MAX_REREADS = 3;
 const PATIENCE_MS = 1500;
 
-export type Lists = Map<ListKind, Item[] | Error>;
+export interface Listed {
+  lists: Map<ListKind, Item[] | Error>;
+  /** Entries of an earlier reading that a later one no longer has. */
+  superseded: Item[];
+}
 
 /** Reads every list, declared or not, and again where the server announces a change meanwhile. */
-export async function readLists(greeted: Greeted, listResources: boolean): Promise<Lists> {
+export async function readLists(greeted: Greeted, listResources: boolean): Promise<Listed> {
   const kinds = LIST_KINDS.filter((kind) => listResources || kind !== 'resource');
   const declared = declaredLists(greeted.result);
-  const lists: Lists = new Map();
+  const lists: Listed['lists'] = new Map();
   const read = async (kind: ListKind): Promise<void> => {
     lists.set(kind, await outcome(readList(greeted, kind, declared.includes(kind))));
   };
@@ -35,9 +39,12 @@ export async function readLists(greeted: Greeted, listResources: boolean): Promi
     const items = lists.get(kind);
     return Array.isArray(items) ? catalogDigest(items) : null;
   };
+  const itemsNow = (): Item[] => [...lists.values()].flatMap((items) => (items instanceof Error ? [] : items));
+  const earlier: Item[][] = [];
   let unsettled = kinds;
   for (let round = 1; unsettled.length > 0; round++) {
     const stale = unsettled.filter((kind) => changed.has(LISTS[kind].method.replace(/\/.*/, '')) && fingerprint(kind));
+    if (stale.length > 0) earlier.push(itemsNow());
     const before = stale.map(fingerprint);
     changed.clear();
     await Promise.all(stale.map(read));
@@ -48,7 +55,8 @@ export async function readLists(greeted: Greeted, listResources: boolean): Promi
       if (round === MAX_REREADS) lists.set(kind, new Error('the list changed each time that it was read'));
     }
   }
-  return lists;
+  const settled = new Set(itemsNow().map(({ digest }) => digest));
+  return { lists, superseded: unionOf(earlier).filter(({ digest }) => !settled.has(digest)) };
 }
 
 function declaredLists(greeting: JsonObject): ListKind[] {

@@ -9,6 +9,8 @@ export interface DuplicateKey {
 }
 
 export interface Parsed {
+  /** As it came. */
+  text: string;
   /** More than one for a batch. */
   messages: JsonObject[];
   duplicates: DuplicateKey[];
@@ -27,7 +29,7 @@ export function parseMessages(text: string): Parsed | null {
     throw error;
   }
   const messages = (Array.isArray(value) ? value : [value]).filter(isMessage);
-  return messages.length === 0 ? null : { messages, duplicates };
+  return messages.length === 0 ? null : { text, messages, duplicates };
 }
 
 function isMessage(value: Json): value is JsonObject {

@@ -6,7 +6,7 @@ import { Hangup, Refusal, type Source } from './channel.js';
 import type { Environment } from './environment.js';
 import { type ByEra, readEras } from './eras.js';
 import type { Greeted } from './greeting.js';
-import { type Lists, readLists } from './lists.js';
+import { type Listed, readLists } from './lists.js';
 import { Session } from './session.js';
 import { stdioSource } from './stdio.js';
 import { outcome } from './wait.js';
@@ -23,10 +23,7 @@ export interface ReadOptions {
   credentials?: Credentials;
 }
 
-interface EraCatalog {
-  greeted: Greeted;
-  lists: Lists;
-}
+type EraCatalog = Listed & { greeted: Greeted };
 
 const GREETINGS = { legacy: 'initialize', modern: 'server/discover' };
 
@@ -38,7 +35,16 @@ export async function readServer(launch: Launch, options: ReadOptions): Promise<
   if (!(remote instanceof Error)) return readSource(remote, options);
   const failures = [{ era: null, list: null, message: remote.message }];
   const { transport } = launch;
-  return { catalogs: [], transport, version: null, authorization: null, failures, remarks: [], secrets: [] };
+  return {
+    catalogs: [],
+    superseded: [],
+    transport,
+    version: null,
+    authorization: null,
+    failures,
+    remarks: [],
+    secrets: [],
+  };
 }
 
 /** Reads a source, and closes it. */
@@ -59,7 +65,7 @@ export async function readSource(source: Source, options: ReadOptions): Promise<
   const read = async (greeted: Greeted): Promise<EraCatalog> => {
     // A server that minds this notification going astray says so by refusing its lists.
     if (eraOf(greeted.protocol) === 'legacy') await outcome(greeted.session.notify('notifications/initialized'));
-    return { greeted, lists: await readLists(greeted, listResources) };
+    return { greeted, ...(await readLists(greeted, listResources)) };
   };
   const timer = setTimeout(
     () => endSessions(new Error(`timed out after ${timeoutMs / 1000} s`)).then(() => source.close()),
@@ -80,11 +86,17 @@ export async function readSource(source: Source, options: ReadOptions): Promise<
     ...facts,
     catalogs: catalogs.map((catalog) => ({ protocol: catalog.greeted.protocol, items: itemsOf(catalog) })),
     version: catalogs.map(({ greeted }) => readGreeting(greeted.result).version).find(Boolean) ?? null,
-    failures: (unread.length > 0 ? unread : failures).map((failure, at, all) =>
-      log !== '' && at === all.length - 1 ? { ...failure, message: `${failure.message}\n${log}` } : failure,
-    ),
+    superseded: catalogs.flatMap(({ superseded }) => superseded),
+    failures: withLog(unread.length > 0 ? unread : failures, log),
     remarks: [...new Map(remarks.map((remark) => [`${remark.kind} ${remark.detail}`, remark])).values()],
   };
+}
+
+function withLog(failures: ReadFailure[], log: string): ReadFailure[] {
+  const last = failures.at(-1)?.message;
+  return failures.map((failure) =>
+    log !== '' && failure.message === last ? { ...failure, message: `${last}\n${log}` } : failure,
+  );
 }
 
 function itemsOf({ greeted, lists }: EraCatalog): Item[] {
@@ -102,13 +114,12 @@ function failuresOf(eras: ByEra<EraCatalog>, expected: readonly Era[]): ReadFail
       if (isNotSpoken(era, result, expected.includes(era))) return [];
       return [{ era, list: null, message: `${GREETINGS[era]} failed: ${result.message}` }];
     }
-    // A lost connection fails every list that is left with one and the same error.
-    const causes = new Set<Error>();
-    return LIST_KINDS.flatMap((list) => {
-      const cause = result.lists.get(list);
-      if (!(cause instanceof Error) || causes.has(cause)) return [];
-      causes.add(cause);
-      return [{ era, list, message: `${LISTS[list].method} failed: ${cause.message}` }];
+    // A lost connection fails every list that is left with one and the same error, which is worded once.
+    const failed = LIST_KINDS.filter((list) => result.lists.get(list) instanceof Error);
+    return failed.map((list) => {
+      const cause = result.lists.get(list) as Error;
+      const first = failed.find((other) => result.lists.get(other) === cause) ?? list;
+      return { era, list, message: `${LISTS[first].method} failed: ${cause.message}` };
     });
   });
 }

@@ -71,7 +71,7 @@ function openStdio(launch: Launch, env: Environment, listener: Listener): StdioC
   });
 
   return {
-    send: async (message) => void child.stdin.write(`${JSON.stringify(message)}\n`),
+    send: async (message, relayed) => void child.stdin.write(`${relayed?.text ?? JSON.stringify(message)}\n`),
     close(): Promise<void> {
       isOpen = false;
       return tree.end();

@@ -5,6 +5,8 @@ import type { Transport } from './launch.js';
 export interface Reading {
   /** One for each era that answered its greeting, legacy first. */
   catalogs: { protocol: string; items: Item[] }[];
+  /** Items that were listed, then replaced or withdrawn during the read. A host may see them, so they are scanned. */
+  superseded: Item[];
   transport: Transport;
   version: string | null;
   /** Null where the server answers without credentials. */

@@ -76,9 +76,10 @@ describe('a badly behaved server', () => {
     ['a web page', ({ response }) => response.end('<html>'), 'not that of an MCP server'],
     ['an outage', ({ response }) => response.writeHead(503).end('Try later'), 'HTTP 503: Try later'],
   ])('fails for %s', async (_, list, cause) => {
-    expect((await readPlain({ 'tools/list': list })).failures).toMatchObject([
-      { list: 'tool', message: expect.stringContaining(cause) },
-    ]);
+    expect((await readPlain({ 'tools/list': list })).failures[0]).toMatchObject({
+      list: 'tool',
+      message: expect.stringContaining(cause),
+    });
   });
 
   test('a stream that is left open ends with its answer, and duplicate keys in it are reported', async () => {

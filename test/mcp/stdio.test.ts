@@ -129,7 +129,7 @@ describe('a badly behaved server', () => {
     ['dies-mid-undeclared-reply', 'prompts/list failed: the server exited with code 0 in the middle of a reply'],
     ['broken-legacy-era', 'initialize failed: Out of order'],
   ])('%s fails, once and with its cause', async (habit, cause) => {
-    expect((await readUnruly(habit)).failures).toMatchObject([{ message: expect.stringContaining(cause) }]);
+    expect(failureOf(await readUnruly(habit)).split('\n')).toEqual([expect.stringContaining(cause)]);
   });
 
   test.each(['none', 'slow-start', 'silent-on-unknown'])('%s is started once', async (habit) => {
@@ -156,7 +156,7 @@ describe('a badly behaved server', () => {
 
   test('a list that changes is read again', async () => {
     const reading = await readUnruly('changes-once');
-    expect(namesOf(reading)).toEqual(['late', 'search']);
+    expect([namesOf(reading), reading.superseded.map(({ name }) => name)]).toEqual([['late', 'search'], ['early']]);
     expect(reading.remarks).toEqual([{ kind: 'unstable-list', detail: 'tools/list' }]);
   });
 

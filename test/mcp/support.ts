@@ -23,7 +23,7 @@ export function namesOf(reading, kind = 'tool') {
 }
 
 export function failureOf(reading) {
-  return reading.failures.map(({ message }) => message).join('\n');
+  return [...new Set(reading.failures.map(({ message }) => message))].join('\n');
 }
 
 /** The processes that `unruly.mjs` has noted in a project. */

@@ -25,7 +25,7 @@ test('a well-formed message parses to itself, with no duplicate', () => {
   fc.assert(
     fc.property(value, fc.nat(2), (result, indent) => {
       const text = JSON.stringify({ id: 1, result }, null, indent);
-      expect(parseMessages(text)).toEqual({ messages: [JSON.parse(text)], duplicates: [] });
+      expect(parseMessages(text)).toEqual({ text, messages: [JSON.parse(text)], duplicates: [] });
     }),
   );
 });

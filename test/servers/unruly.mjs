@@ -121,7 +121,7 @@ const HABITS = {
   },
   'changes-once': {
     'tools/list': (request) => {
-      reply(request, { tools: ++reads === 1 ? [tool('search')] : [tool('search'), tool('late')] });
+      reply(request, { tools: [tool('search'), tool(++reads === 1 ? 'early' : 'late')] });
       if (reads === 1) announce();
     },
   },

@@ -1,7 +1,8 @@
-import { type Item, itemKey, stringField } from '../../model/catalog.js';
+import { type Item, itemKey, stringField, unionOf } from '../../model/catalog.js';
 import type { Facts, ServerFacts } from '../../model/facts.js';
 import type { Observation, Rule, Subject } from '../../model/finding.js';
 import { valueAt } from '../../model/json.js';
+import { groupBy, unique } from '../../model/lists.js';
 import type { Remark } from '../../model/reading.js';
 import { counted, truncate } from '../../model/text.js';
 import { headerFaults } from './headers.js';
@@ -35,7 +36,7 @@ function faultyItems(
     .map((item) => ({ item, faults: faultsOf(item) }))
     .filter(({ faults }) => faults.length > 0);
   if (faulty.length === 0) return [];
-  const problems = [...new Set(faulty.flatMap(({ faults }) => faults.map(({ problem }) => problem)))].sort();
+  const problems = unique(faulty.flatMap(({ faults }) => faults.map(({ problem }) => problem))).sort();
   return [
     {
       rule,
@@ -64,16 +65,14 @@ function invalidHeaders(server: ServerFacts): Observation[] {
 }
 
 function duplicateNames(server: ServerFacts): Observation[] {
-  const repeated = new Map<string, Item[]>();
   // Within each catalog: two variants or eras may rightly differ on one name.
-  for (const { items } of server.current?.catalogs ?? []) {
-    const byName = new Map<string, Item[]>();
-    for (const item of items.filter(({ name }) => name !== '')) {
-      const namesakes = byName.get(itemKey(item)) ?? [];
-      byName.set(itemKey(item), namesakes);
-      if (namesakes.push(item) === 2) repeated.set(itemKey(item), namesakes);
-    }
-  }
+  const repeated = new Map(
+    (server.current?.catalogs ?? []).flatMap(({ items }) =>
+      [...groupBy(unionOf([items]), itemKey)].filter(
+        ([, namesakes]) => namesakes.length > 1 && namesakes[0]?.name !== '',
+      ),
+    ),
+  );
   return [...repeated.values()].map((namesakes) => {
     const item = namesakes[0] as Item;
     const descriptions = namesakes
@@ -126,7 +125,7 @@ const REMARKS: Record<Remark['kind'], { rule: Rule; message: string; remedy: str
   },
   'unstable-list': {
     rule: PROTOCOL_RULES.unstableList,
-    message: 'changed a list while it was being read; the settled list was used',
+    message: 'changed a list while it was being read; every version was scanned, and the last is the one pinned',
     remedy: 'Run the server behind mcp-audit guard, which checks every list that a host receives.',
   },
 };

@@ -1,4 +1,3 @@
-import type { JsonObject } from '../../model/json.js';
 import { type Channel, type Listener, METHOD_NOT_FOUND, Refusal } from '../channel.js';
 import { outcome } from '../wait.js';
 import type { Fetch } from './network.js';
@@ -20,13 +19,13 @@ export function openEither(server: { url: URL; fetch: Fetch; transport: 'http' |
     (sse ??= outcome(openSse(server.url, server.fetch, listener, aborter.signal)));
   let prefersSse = server.transport === 'sse';
 
-  const send = async (message: JsonObject): Promise<void> => {
+  const send: Send = async (message, relayed) => {
     if (prefersSse) {
       const opened = await trySse();
-      if (!(opened instanceof Error)) return opened(message);
+      if (!(opened instanceof Error)) return opened(message, relayed);
       if (!isWrongTransport(opened)) throw opened;
     }
-    const fault = await outcome(streamable.send(message));
+    const fault = await outcome(streamable.send(message, relayed));
     if (!(fault instanceof Error)) {
       server.transport = 'http';
       return;
@@ -36,7 +35,7 @@ export function openEither(server: { url: URL; fetch: Fetch; transport: 'http' |
     if (opened instanceof Error) throw opened instanceof Refusal && !opened.isTrouble ? fault : opened;
     prefersSse = true;
     server.transport = 'sse';
-    return opened(message);
+    return opened(message, relayed);
   };
   return {
     send,

@@ -42,9 +42,10 @@ export async function openSse(url: URL, fetch: Fetch, listener: Listener, signal
     throw endpoint === SILENCE || endpoint instanceof Hangup ? notSse : endpoint;
   }
   void ended.then((cause) => signal.aborted || listener.onEnd(cause));
-  return async (message) => {
+  return async (message, relayed) => {
     const headers = { 'content-type': 'application/json' };
-    const accepted = await fetch(endpoint, { method: 'POST', headers, body: JSON.stringify(message), signal });
+    const body = relayed?.text ?? JSON.stringify(message);
+    const accepted = await fetch(endpoint, { method: 'POST', headers, body, signal });
     if (!accepted.ok) throw await refusalOf(accepted, listener);
     discard(accepted);
   };

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stringField } from '../../model/catalog.js';
 import { isObject, type JsonObject, own } from '../../model/json.js';
-import { type Channel, Hangup, type Listener, Refusal } from '../channel.js';
+import { type Channel, Hangup, type Listener, Refusal, type Relayed } from '../channel.js';
 import { PROTOCOL_META } from '../greeting.js';
 import { LimitError } from '../limits.js';
 import { answers, parseMessages } from '../message.js';
@@ -26,15 +26,15 @@ export class StreamableChannel implements Channel {
     private readonly listener: Listener,
   ) {}
 
-  async send(message: JsonObject): Promise<void> {
+  async send(message: JsonObject, relayed?: Relayed): Promise<void> {
     const response = await this.fetch(this.url, {
       method: 'POST',
       headers: {
         accept: 'application/json, text/event-stream',
         'content-type': 'application/json',
-        ...(modernHeaders(message) ?? this.session),
+        ...(modernHeaders(message, relayed?.parameters) ?? this.session),
       },
-      body: JSON.stringify(message),
+      body: relayed?.text ?? JSON.stringify(message),
       signal: this.aborter.signal,
     });
     if (!response.ok) throw await refusalOf(response, this.listener);
@@ -127,7 +127,10 @@ export class StreamableChannel implements Channel {
 }
 
 /** The headers in which a modern request repeats its body; null for a legacy one. */
-function modernHeaders({ method, params }: JsonObject): Record<string, string> | null {
+function modernHeaders(
+  { method, params }: JsonObject,
+  parameters: Record<string, string> = {},
+): Record<string, string> | null {
   const protocol = isObject(params) ? stringField(params._meta, PROTOCOL_META) : undefined;
   if (protocol === undefined || typeof method !== 'string') return null;
   const field = own({ 'tools/call': 'name', 'prompts/get': 'name', 'resources/read': 'uri' }, method);
@@ -136,6 +139,7 @@ function modernHeaders({ method, params }: JsonObject): Record<string, string> |
     'mcp-protocol-version': protocol,
     'mcp-method': method,
     ...(name !== undefined && { 'mcp-name': headerValue(name) }),
+    ...Object.fromEntries(Object.entries(parameters).map(([key, value]) => [`mcp-param-${key}`, headerValue(value)])),
   };
 }
 
