@@ -1,3 +1,4 @@
+import type { ServerFacts } from '../model/facts.js';
 import type { Report } from '../model/report.js';
 import { shellWord } from '../model/text.js';
 import { NEEDS_CONSENT } from './consent.js';
@@ -55,7 +56,11 @@ export function adviseOn(audit: Audit): Pick<Report, 'notes' | 'next'> {
 }
 
 /** A command that reads the same files as this run. */
-export function commandLine(command: string, request: AuditRequest, more: string[]): string {
+export function commandLine(
+  command: string,
+  request: Omit<AuditRequest, 'command' | 'reach' | 'servers' | 'timeoutMs'>,
+  more: string[],
+): string {
   const flag = (name: string, values: (string | undefined)[]): string[] =>
     values.flatMap((value) => (value === undefined ? [] : [`--${name}`, value]));
   const words = [
@@ -70,4 +75,13 @@ export function commandLine(command: string, request: AuditRequest, more: string
     ...(request.refresh ? ['--refresh'] : []),
   ];
   return ['mcp-audit', command, ...words, ...more].map(shellWord).join(' ');
+}
+
+/** The command that logs in to a server of this run. One given on the command line has only its URL to go by. */
+export function loginCommand(
+  { config, host, scope, policy }: AuditRequest,
+  { name, declarations, launch }: ServerFacts,
+): string {
+  const server = declarations.length === 0 ? (launch?.url ?? name) : name;
+  return commandLine('login', { config, host, scope, policy, catalog: [] }, [server]);
 }

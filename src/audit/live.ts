@@ -11,6 +11,7 @@ import { DEFAULT_VARIANT, type RecordedCatalog } from '../model/record.js';
 import { createRedactor } from '../model/secrets.js';
 import { shellWord } from '../model/text.js';
 import type { Admission, Start } from './admit.js';
+import { loginCommand } from './advice.js';
 import { prepareLaunch } from './code.js';
 import { foldersOf, portableItems, redactItems } from './portable.js';
 import { isPinned } from './proposal.js';
@@ -37,6 +38,15 @@ export async function readLive(run: Run, admission: Admission, start: Start): Pr
     env: session.workspace.env,
     listResources: settings.resources !== 'skip',
     expectedEras,
+    credentials:
+      launch.url === undefined
+        ? undefined
+        : (await import('./authorization.js')).credentialsFor(
+            session,
+            facts.name,
+            launch,
+            loginCommand(request, facts),
+          ),
   });
 
   const redact = createRedactor([...secrets, ...reading.secrets]);
@@ -70,15 +80,20 @@ export async function readLive(run: Run, admission: Admission, start: Start): Pr
       },
     ];
   });
-  if (catalogs.length === 0) return outcome;
-
   const issuer = reading.authorization?.issuer;
+  const authorization = reading.authorization && { issuer: issuer ? redact(issuer) : null };
+  if (catalogs.length === 0) {
+    // A new issuer is drift even though, for want of a login to it, nothing else could be read.
+    if (authorization === null || facts.current === null || lockedCatalogs.length === 0) return outcome;
+    return { ...outcome, current: { ...facts.current, authorization } };
+  }
+
   return {
     ...outcome,
-    items: unionOf(answered.map(({ items }) => items)),
+    items: unionOf([...answered.map(({ items }) => items), redactItems(reading.superseded, redact)]),
     current: {
       ...(facts.current ?? emptyRecord(facts.name)),
-      authorization: reading.authorization && { issuer: issuer ? redact(issuer) : null },
+      authorization,
       version: reading.version && redact(reading.version),
       catalogs: joinEras(catalogs),
     },

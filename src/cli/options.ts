@@ -92,7 +92,7 @@ export function examples(...commands: string[]): string {
   return ['', 'Examples:', ...commands.map((command) => `  mcp-audit ${command}`)].join('\n');
 }
 
-function parseSeconds(text: string): number {
+export function parseSeconds(text: string): number {
   const seconds = Number(text);
   if (!(seconds > 0 && seconds <= 86_400)) throw new InvalidArgumentError('Give seconds, above 0 and at most 86400.');
   return seconds;

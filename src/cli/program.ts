@@ -4,6 +4,7 @@ import { addDiff } from './commands/diff.js';
 import { addExplain } from './commands/explain.js';
 import { addList } from './commands/list.js';
 import { addLock } from './commands/lock.js';
+import { addLogin } from './commands/login.js';
 import { addScan } from './commands/scan.js';
 import { addVerify } from './commands/verify.js';
 import { addViews } from './commands/views.js';
@@ -31,5 +32,6 @@ export function createProgram(): Command {
   addList(program);
   addViews(program);
   addExplain(program);
+  addLogin(program);
   return program;
 }

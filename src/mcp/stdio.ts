@@ -43,12 +43,13 @@ function openStdio(launch: Launch, env: Environment, listener: Listener): StdioC
     isOpen = false;
   };
 
+  let hasExited = false;
   let isLastLineCut = false;
   const split = splitLines((line) => {
     const parsed = parseMessages(line);
-    isLastLineCut = parsed === null && line.startsWith('{');
+    isLastLineCut = hasExited && parsed === null && line.startsWith('{');
     if (parsed !== null) listener.onMessages(parsed);
-    else if (line.trim() !== '') listener.onNoise(line);
+    else if (line.trim() !== '' && !isLastLineCut) listener.onNoise(line);
   });
   const take = (chunk: Buffer): void => {
     try {
@@ -64,6 +65,7 @@ function openStdio(launch: Launch, env: Environment, listener: Listener): StdioC
   // A process that the server left behind may hold its pipes open, and `close` waits for those.
   child.on('exit', () => void tree.end());
   child.on('close', (code, signal) => {
+    hasExited = true;
     // The last line may lack its line feed.
     if (isOpen) take(Buffer.from('\n'));
     const how = signal === null ? `the server exited with code ${code}` : `the server was ended by ${signal}`;

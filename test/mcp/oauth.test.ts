@@ -21,7 +21,7 @@ function login(server, credentials, options = {}, launch = {}) {
   const show = ({ localUrl }) => fetch(localUrl).catch(() => {});
   return logIn(
     { transport: 'remote', url: server.url, ...launch },
-    { ...OPTIONS, credentials, port: 0, secrets: [], show, ...options },
+    { ...OPTIONS, credentials, secrets: [], show, ...options },
   );
 }
 

@@ -22,9 +22,9 @@ export interface Callback {
   close(): void;
 }
 
-/** Listens on loopback for the browser's return. Port 0 takes any free one. */
-export async function listenForCallback(port: number): Promise<Callback> {
-  const server = createServer().listen(port, '127.0.0.1');
+/** Listens on loopback for the browser's return, at the given address or else on any free port. */
+export async function listenForCallback(fixed: URL | undefined): Promise<Callback> {
+  const server = createServer().listen(Number(fixed?.port ?? 0), '127.0.0.1');
   await once(server, 'listening').catch((error: unknown) => {
     throw new Error(`cannot listen for the browser's return: ${messageOf(error)}`);
   });
@@ -50,5 +50,10 @@ export async function listenForCallback(port: number): Promise<Callback> {
       });
       show({ url: url.href, localUrl: `${origin}${startPath}`, complete });
     });
-  return { redirectUrl: `${origin}/callback`, state, visit, close: () => server.close().closeAllConnections() };
+  return {
+    redirectUrl: fixed?.href ?? `${origin}/callback`,
+    state,
+    visit,
+    close: () => server.close().closeAllConnections(),
+  };
 }

@@ -21,8 +21,8 @@ export interface LoginOptions {
   /** For each step that does not wait for the user. */
   timeoutMs: number;
   credentials: Credentials;
-  /** Where the browser returns to; 0 takes any free port. */
-  port: number;
+  /** The loopback address that the browser returns to; by default one with any free port. */
+  redirectUrl: URL | undefined;
   show(visit: Visit): void;
   /** Collects every secret that passes, so that a failure can be redacted. */
   secrets: string[];
@@ -88,7 +88,7 @@ async function authorize(server: URL, { context, scope: asked }: Demand, options
   const addsOffline = asked !== undefined && metadata?.scopes_supported?.includes('offline_access');
   const scope = addsOffline ? [...new Set([...asked.split(' '), 'offline_access'])].join(' ') : asked;
 
-  const callback = await listenForCallback(options.port);
+  const callback = await listenForCallback(options.redirectUrl);
   try {
     const { redirectUrl, state } = callback;
     const client = await inTime(options.timeoutMs, identify(context, redirectUrl, scope));

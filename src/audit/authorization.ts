@@ -1,0 +1,12 @@
+import { stringField } from '../model/catalog.js';
+import type { Launch } from '../model/launch.js';
+import type { Credentials } from '../model/login.js';
+import { policyFor } from '../model/policy.js';
+import { storedLogins } from '../store/logins.js';
+import type { Session } from './session.js';
+
+/** How a remote server is authorized: the policy's settings over the entry's own, and the user's logins. */
+export function credentialsFor({ policy }: Session, server: string, launch: Launch, loginCommand: string): Credentials {
+  const clientId = stringField(launch.options?.oauth, 'clientId');
+  return { settings: { clientId, ...policyFor(policy, server).oauth }, logins: storedLogins, loginCommand };
+}
