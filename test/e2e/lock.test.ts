@@ -81,7 +81,7 @@ test('eras that agree are stored once, a new era is drift and a lost one is inco
   expect(project.read('mcp-lock.yaml')).not.toContain('variants');
 
   project.write('calc.json', { tools: [ADD], eras: ['legacy', 'modern'], modern: { tools: [ADD, ROLL] } });
-  expect(blocking((await project.json(['verify'])).report)).toEqual(['tool-added']);
+  expect(blocking((await project.json(['verify'])).report)).toEqual(['item-added']);
 
   project.write('calc.json', { tools: [ADD] });
   expect((await project.run(['verify'])).code).toBe(3);

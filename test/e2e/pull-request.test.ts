@@ -50,7 +50,7 @@ test('an upgrade, whose changes are listed', async () => {
   await project.run(['lock', '--yes']);
   const report = await expectRedThenGreen(project, 'calc');
   expect(blocking(report)).toEqual(['approval-needed']);
-  expect(report.findings.map(({ rule }) => rule)).toEqual(expect.arrayContaining(['launch-changed', 'tool-added']));
+  expect(report.findings.map(({ rule }) => rule)).toEqual(expect.arrayContaining(['launch-changed', 'item-added']));
 });
 
 test('a new server', async () => {
@@ -122,7 +122,7 @@ test('a README-only request passes while a server drifts or is down, and the nig
   project.write('README.md', 'Hello again');
   project.write('calc.json', { tools: [ADD, ROLL] });
   const drifting = await project.gate();
-  expect([drifting.code, drifting.rules]).toEqual([0, expect.arrayContaining(['tool-added'])]);
+  expect([drifting.code, drifting.rules]).toEqual([0, expect.arrayContaining(['item-added'])]);
   expect((await project.run(['verify'])).code).toBe(1);
   project.write('calc.json', { fail: ['initialize'] });
   const down = await project.gate();
