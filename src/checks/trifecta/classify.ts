@@ -1,5 +1,5 @@
 import { type Abilities, LEGS, type Leg, type LegClaim } from '../../model/abilities.js';
-import type { Item } from '../../model/catalog.js';
+import { type Item, sortItems } from '../../model/catalog.js';
 import { matchesPattern } from '../../model/pattern.js';
 import type { ServerPolicy } from '../../model/policy.js';
 import { annotatedLeg } from './annotations.js';
@@ -19,8 +19,9 @@ const REASONS: Record<Leg, Reason[]> = {
 };
 
 /** Judges the tools among `items` from the catalog alone, so what the user calls a server changes nothing. */
-export function classifyTools(_server: string, items: Item[], corrections: ServerPolicy['legs']): Map<Item, Abilities> {
-  const tools = items.filter(({ kind }) => kind === 'tool');
+export function classifyTools(items: Item[], corrections: ServerPolicy['legs']): Map<Item, Abilities> {
+  // Sorted, because the order of the tools would break ties between domains.
+  const tools = sortItems(items.filter(({ kind }) => kind === 'tool'));
   const profiles = tools.map(profileOf);
   const judged = contextsOf(profiles, items).map((context, index) => classify(profiles[index] as Profile, context));
   const onServer = new Set(judged.flatMap(({ legs }) => legs.map(({ leg }) => leg)));

@@ -49,7 +49,7 @@ export function locateTerms(words: string[]): Found[] {
       continue;
     }
     const next = words[at + 1];
-    const pair = next !== undefined && phraseStarts.has(word) ? lookUp(`${word} ${next}`) : undefined;
+    const pair = next !== undefined && phraseStarts.has(word) ? phraseOf(word, next) : undefined;
     const term = pair ?? lookUp(word);
     if (term !== undefined) found.push({ term, at });
     if (pair !== undefined) at++;
@@ -64,6 +64,12 @@ export function termsIn(text: string): Term[] {
 export interface Found {
   term: Term;
   at: number;
+}
+
+/** A phrase that only names a parameter, such as `send_to`, is two words anywhere else. */
+function phraseOf(first: string, second: string): Term | undefined {
+  const phrase = lookUp(`${first} ${second}`);
+  return phrase && (phrase.action ?? phrase.objects[0] ?? phrase.domains[0]) ? phrase : undefined;
 }
 
 /** Finds a term as written, or as an English plural or third person. */
@@ -98,6 +104,7 @@ function loadLexicon(): Lexicon {
 
 function buildLexicon(): Lexicon {
   const terms = new Map<string, Term>();
+  const phrases: Term[] = [];
   const phraseStarts = new Set<string>();
   const termsOf = (list: string): Term[] =>
     list.split(/\s+/).map((entry) => {
@@ -106,7 +113,10 @@ function buildLexicon(): Lexicon {
       if (term === undefined) {
         term = { text, objects: [], parameters: [], domains: [] };
         terms.set(text, term);
-        if (text !== entry) phraseStarts.add(entry.slice(0, entry.indexOf('_')));
+        if (text !== entry) {
+          phrases.push(term);
+          phraseStarts.add(entry.slice(0, entry.indexOf('_')));
+        }
       }
       return term;
     });
@@ -120,6 +130,11 @@ function buildLexicon(): Lexicon {
   for (const [domain, { telling, leaning }] of entriesOf(DOMAINS)) {
     for (const term of termsOf(telling)) term.domains.push({ domain, weight: 1 });
     for (const term of termsOf(leaning)) term.domains.push({ domain, weight: 0.5 });
+  }
+  for (const phrase of phrases) {
+    // A calendar event is still an event; a train ticket is not a ticket.
+    const isIdiom = phrase.objects.length > 0 || phrase.domains.some(({ domain }) => DOMAINS[domain].audience === 'reference');
+    if (!isIdiom && phrase.domains.length > 0) phrase.objects = terms.get(phrase.text.slice(phrase.text.indexOf(' ') + 1))?.objects ?? [];
   }
   return { terms, phraseStarts };
 }

@@ -1,6 +1,6 @@
 /**
  * What a tool does. As in all the vocabulary, terms are lower case, English nouns and verbs stand in their base form,
- * `_` joins a phrase of two words, and a phrase hides the meanings of its words.
+ * `_` joins a phrase of two words, and a phrase is matched in place of its words.
  */
 export const ACTIONS = {
   read: `get list read search find fetch retrieve lookup look_up show describe browse inspect recall grep glob ls cat
