@@ -19,7 +19,11 @@ if (data === undefined) {
 }
 
 const read = (file) => readFileSync(join(data, file), 'utf8');
-const readLines = (file) => read(file).trim().split('\n').map((line) => JSON.parse(line));
+const readLines = (file) =>
+  read(file)
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
 
 /** The legs of each tool, by catalog. The command sees only numbered servers, and no label. */
 function classify(names, catalogOf) {
@@ -40,7 +44,9 @@ function classify(names, catalogOf) {
 
 function score(title, labels, catalogOf, lowestF1) {
   const classified = classify([...new Set(labels.map(({ catalog }) => catalog))], catalogOf);
-  console.log(`\n${title}: ${labels.length} tools of ${classified.size} servers (target F1 ${lowestF1}, recall ${LOWEST_RECALL})`);
+  console.log(
+    `\n${title}: ${labels.length} tools of ${classified.size} servers (target F1 ${lowestF1}, recall ${LOWEST_RECALL})`,
+  );
   console.log('| Leg | Sure labels | Positive | Precision | Recall | F1 |\n|---|--:|--:|--:|--:|--:|');
   const errors = [];
   for (const leg of LEGS) {
@@ -49,14 +55,17 @@ function score(title, labels, catalogOf, lowestF1) {
       .map((label) => {
         const tool = classified.get(label.catalog).find(({ name }) => name === label.tool);
         const claim = tool.legs.find((held) => held.leg === leg);
-        if (label[leg] !== (claim !== undefined)) errors.push(`${label.catalog} ${label.tool} ${leg}: ${claim?.evidence ?? 'missed'}`);
+        if (label[leg] !== (claim !== undefined))
+          errors.push(`${label.catalog} ${label.tool} ${leg}: ${claim?.evidence ?? 'missed'}`);
         return { expected: label[leg], found: claim !== undefined };
       });
     const right = verdicts.filter(({ expected, found }) => expected && found).length;
     const expected = verdicts.filter((verdict) => verdict.expected).length;
     const found = verdicts.filter((verdict) => verdict.found).length;
     const [precision, recall, f1] = [right / found, right / expected, (2 * right) / (found + expected)];
-    console.log(`| ${[leg, verdicts.length, expected, ...[precision, recall, f1].map((x) => x.toFixed(3))].join(' | ')} |`);
+    console.log(
+      `| ${[leg, verdicts.length, expected, ...[precision, recall, f1].map((x) => x.toFixed(3))].join(' | ')} |`,
+    );
     if (!(f1 >= lowestF1 && recall >= LOWEST_RECALL)) process.exitCode = 1;
   }
   if (values.errors) console.log(errors.join('\n'));

@@ -133,8 +133,10 @@ function buildLexicon(): Lexicon {
   }
   for (const phrase of phrases) {
     // A calendar event is still an event; a train ticket is not a ticket.
-    const isIdiom = phrase.objects.length > 0 || phrase.domains.some(({ domain }) => DOMAINS[domain].audience === 'reference');
-    if (!isIdiom && phrase.domains.length > 0) phrase.objects = terms.get(phrase.text.slice(phrase.text.indexOf(' ') + 1))?.objects ?? [];
+    const isIdiom =
+      phrase.objects.length > 0 || phrase.domains.some(({ domain }) => DOMAINS[domain].audience === 'reference');
+    if (!isIdiom && phrase.domains.length > 0)
+      phrase.objects = terms.get(phrase.text.slice(phrase.text.indexOf(' ') + 1))?.objects ?? [];
   }
   return { terms, phraseStarts };
 }

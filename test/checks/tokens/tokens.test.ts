@@ -12,8 +12,22 @@ const count = (value) => countTool(tokenizer, createItem('tool', value));
 describe('counting', () => {
   test.each(['o200k_base', 'cl100k_base'])('agrees with plain js-tiktoken in %s', async (encoding) => {
     const [ours, plain] = [await loadTokenizer(encoding), getEncoding(encoding)];
-    const awkward = fc.constantFrom(' ', '  ', '\n', '\r\n', "'s", '<|endoftext|>', '"},{"', 'HTTPServer', '1234', '读取', '\ud800');
-    const text = fc.array(fc.oneof(awkward, fc.string({ unit: 'binary', maxLength: 4 }), fc.lorem({ maxCount: 2 })), { maxLength: 10 });
+    const awkward = fc.constantFrom(
+      ' ',
+      '  ',
+      '\n',
+      '\r\n',
+      "'s",
+      '<|endoftext|>',
+      '"},{"',
+      'HTTPServer',
+      '1234',
+      '读取',
+      '\ud800',
+    );
+    const text = fc.array(fc.oneof(awkward, fc.string({ unit: 'binary', maxLength: 4 }), fc.lorem({ maxCount: 2 })), {
+      maxLength: 10,
+    });
     fc.assert(
       fc.property(text, (parts) => {
         expect(ours.count(parts.join(''))).toBe(plain.encode(parts.join(''), [], []).length);
@@ -39,7 +53,8 @@ describe('the breakdown', () => {
     const tools = items.map((item) => ({ item, tokens: countTool(tokenizer, item) }));
     return breakDown(tokenizer, { name: 'notes', items: [...items, ...others], tools }, allowlist);
   }
-  const saved = (...args) => Object.fromEntries(breakdownOf(...args).savings.map(({ cause, tokens }) => [cause, tokens]));
+  const saved = (...args) =>
+    Object.fromEntries(breakdownOf(...args).savings.map(({ cause, tokens }) => [cause, tokens]));
   const withSchema = (base, keys) => ({ ...base, inputSchema: { ...base.inputSchema, ...keys } });
   const lean = tool('echo', 'Repeat a text.', ['text']);
   const address = { type: 'object', description: 'Where a parcel goes', properties: { zip: { $ref: '#/$defs/Zip' } } };

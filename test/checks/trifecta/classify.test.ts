@@ -5,7 +5,10 @@ import { createItem } from '../../../src/model/catalog.js';
 import { FILES, FORGE, MAIL, tool, WEB } from './catalogs.js';
 
 function classify(tools, corrections = []) {
-  const abilities = classifyTools(tools.map((value) => createItem('tool', value)), corrections);
+  const abilities = classifyTools(
+    tools.map((value) => createItem('tool', value)),
+    corrections,
+  );
   return new Map([...abilities].map(([{ name }, found]) => [name, found]));
 }
 
@@ -25,12 +28,18 @@ describe('kinds of server', () => {
     ['code host', FORGE, { get_issue: 'PU', get_file_contents: 'PU', create_pull_request: 'E' }],
     [
       'weather',
-      [tool('get_forecast', 'Get the weather forecast.', ['city']), tool('search_stations', 'Search stations.', ['query'])],
+      [
+        tool('get_forecast', 'Get the weather forecast.', ['city']),
+        tool('search_stations', 'Search stations.', ['query']),
+      ],
       { get_forecast: '', search_stations: '' },
     ],
     [
       'calendar',
-      [tool('list_events', 'List calendar events.', ['calendarId']), tool('add_event', 'Add an event.', ['title', 'attendees'])],
+      [
+        tool('list_events', 'List calendar events.', ['calendarId']),
+        tool('add_event', 'Add an event.', ['title', 'attendees']),
+      ],
       { list_events: 'PU', add_event: 'E' },
     ],
     [
@@ -76,7 +85,10 @@ describe('kinds of server', () => {
 
 test("the same tool takes its meaning from its server's other tools", () => {
   const page = tool('get_page', 'Get a page.', ['id']);
-  expect(legs([page, tool('create_note', 'Create a note.', ['text']), tool('delete_note', 'Delete a note.', ['id'])]).get_page).toBe('P');
+  expect(
+    legs([page, tool('create_note', 'Create a note.', ['text']), tool('delete_note', 'Delete a note.', ['id'])])
+      .get_page,
+  ).toBe('P');
   expect(legs([page, ...WEB]).get_page).toBe('U');
 });
 
@@ -88,7 +100,9 @@ describe('legs in parameters', () => {
 
   test('a webhook behind a reference', () => {
     const definition = tool('start_render', 'Start a render.', { options: { $ref: '#/$defs/Options' } });
-    definition.inputSchema.$defs = { Options: { properties: { webhookUrl: { type: 'string' }, next: { $ref: '#/$defs/Options' } } } };
+    definition.inputSchema.$defs = {
+      Options: { properties: { webhookUrl: { type: 'string' }, next: { $ref: '#/$defs/Options' } } },
+    };
     expect(classify([definition]).get('start_render').legs).toEqual([
       { leg: 'egress', confidence: 'medium', evidence: expect.stringContaining('options.webhookUrl') },
     ]);
@@ -155,8 +169,17 @@ test('the order of tools changes no verdict', () => {
 
 test('any JSON in any place of a tool is classified', () => {
   const json = fc.jsonValue({ maxDepth: 3 });
-  const schema = fc.record({ properties: fc.dictionary(fc.constantFrom('url', '__proto__', 'action', 'to'), json), anyOf: json, $ref: json });
-  const definition = fc.record({ name: fc.oneof(json, fc.constant('constructor')), description: json, annotations: json, inputSchema: fc.oneof(json, schema) });
+  const schema = fc.record({
+    properties: fc.dictionary(fc.constantFrom('url', '__proto__', 'action', 'to'), json),
+    anyOf: json,
+    $ref: json,
+  });
+  const definition = fc.record({
+    name: fc.oneof(json, fc.constant('constructor')),
+    description: json,
+    annotations: json,
+    inputSchema: fc.oneof(json, schema),
+  });
   fc.assert(
     fc.property(fc.oneof(json, definition), (value) => {
       expect(classify([value]).size).toBe(1);
