@@ -26,13 +26,8 @@ export async function countTools(
 }
 
 /** The first catalog's tools and those that only the others have, each with the abilities of all its versions. */
-export function describeTools(
-  server: string,
-  catalogs: RecordedCatalog[],
-  counts: TokenCounts,
-  settings: ServerPolicy,
-): ToolFacts[] {
-  const abilities = classifyTools(server, unionOf(catalogs.map(({ items }) => items)), settings.legs);
+export function describeTools(catalogs: RecordedCatalog[], counts: TokenCounts, settings: ServerPolicy): ToolFacts[] {
+  const abilities = classifyTools(unionOf(catalogs.map(({ items }) => items)), settings.legs);
   const versions = groupBy(abilities, ([item]) => item.name);
   const chosen = new Map<string, Item[]>();
   for (const { items } of catalogs) {

@@ -36,6 +36,8 @@ export interface Trifecta {
   selfSufficient: string[];
   /** The exposed tools that hold each leg. */
   legs: Record<Leg, ToolRef[]>;
+  /** Those of them that run without a prompt. */
+  autoApproved: ToolRef[];
   /** Tools that reach tools which no catalog lists. */
   blindSpots: ToolRef[];
   /** What the host's own tools add. They are part of the verdict only if `counted`. */

@@ -109,6 +109,12 @@ describe('changes', () => {
     expect(after.rules).not.toContain('trifecta-introduced');
   });
 
+  test('swapping one server for another that has the same legs is not', async () => {
+    const project = await locked({ files: FILES, web: WEB });
+    declare(project, { files: FILES, browse: WEB });
+    expect((await project.json(['lock', '--yes'])).rules).not.toContain('trifecta-introduced');
+  });
+
   test('one more sender beside a locked trifecta is not, but it ends a waiver', async () => {
     const project = await locked({ mail: MAIL });
     const { id } = findingOf(await project.json(['verify', '--offline']), 'lethal-trifecta');
@@ -135,6 +141,7 @@ test('the view shows the path, what is auto-approved and the lines to paste', as
   project.write('.claude/settings.json', { permissions: { allow: ['mcp__mail__send_email'] } });
   const { stdout, code } = await project.run(['trifecta']);
   expect(stdout).toContain('3. mail/send_email (auto-approved) can send data out');
+  expect(stdout).toContain('2. mail/read_email can read private data');
   expect(stdout).toContain('"mcp__mail__create_filter"');
   expect(code).toBe(0);
 });

@@ -1,19 +1,11 @@
 import { LEGS, type Leg } from '../../model/abilities.js';
 import type { AgentFacts } from '../../model/facts.js';
 import type { Policy } from '../../model/policy.js';
-import type { PathStep, Trifecta } from '../../model/trifecta.js';
+import type { Trifecta } from '../../model/trifecta.js';
 import { cutFor } from './cuts.js';
-import {
-  CONFIDENCE_RANK,
-  distinctRefs,
-  type Holder,
-  type Holders,
-  holdersOf,
-  isAutoApproved,
-  legsOf,
-} from './holders.js';
+import { distinctRefs, holdersOf, isAutoApproved, legsOf } from './holders.js';
+import { plausiblePath } from './path.js';
 
-const ORDER_OF_A_LEAK: Leg[] = ['untrusted', 'private', 'egress'];
 /** Between cuts of one size: an agent that cannot send is the most useful of the three. */
 const ORDER_OF_CUTS: Leg[] = ['egress', 'untrusted', 'private'];
 
@@ -42,32 +34,10 @@ export function assessTrifecta(agent: AgentFacts, policy: Policy): Trifecta {
       untrusted: distinctRefs(holders.untrusted),
       egress: distinctRefs(holders.egress),
     },
+    autoApproved: distinctRefs(LEGS.flatMap((leg) => holders[leg].filter(isAutoApproved))),
     blindSpots: agent.members.flatMap(({ server, exposed }) =>
       exposed.filter((tool) => tool.dispatches).map(({ item }) => ({ server: server.name, name: item.name })),
     ),
     builtIn: { tools: builtInTools, complete: withBuiltIn, counted },
   };
-}
-
-/** Auto-approval plays no part in the choice: it differs between machines, and the finding must not. */
-function plausiblePath(agent: AgentFacts, holders: Holders, selfSufficient: Set<string>): PathStep[] {
-  const chosen: Holder[] = [];
-  const plausibility = ({ claim, server, tool }: Holder): number =>
-    16 * CONFIDENCE_RANK[claim.confidence] +
-    8 * Number(chosen.every((step) => step.tool !== tool)) +
-    4 * Number(selfSufficient.has(server)) +
-    2 * Number(chosen[0]?.server === server) +
-    Number(tool.legs.length === 1);
-  return ORDER_OF_A_LEAK.map((leg) => {
-    if (holders[leg].length === 0) return builtInStep(agent, leg);
-    const best = holders[leg].reduce((a, b) => (plausibility(b) > plausibility(a) ? b : a));
-    chosen.push(best);
-    const { server, name, claim } = best;
-    return { server, name, leg, evidence: claim.evidence, autoApproved: isAutoApproved(best) };
-  });
-}
-
-function builtInStep({ host, name: agent }: AgentFacts, leg: Leg): PathStep {
-  const name = host?.builtInTools.find(({ legs }) => legs.includes(leg))?.name ?? '';
-  return { server: agent, name, leg, evidence: `built into ${host?.title}`, autoApproved: false };
 }

@@ -32,9 +32,13 @@ function allowlistFor(hidden: Map<AgentMember, Set<string>>, policy: Policy): Sn
       ...kept.map((name) => `      - ${yamlText(name)}`),
     ];
   });
-  const isGuarded = [...hidden.keys()].every(({ declaration }) => declaration?.guarded);
-  const note = `# The guard enforces these allowlists${isGuarded ? '.' : '; set it up with: mcp-audit guard --install'}`;
+  const note = `# Only the guard enforces an allowlist${guardAdvice([...hidden.keys()])}`;
   return { file: POLICY_FILE, text: [note, 'servers:', ...lines].join('\n') };
+}
+
+function guardAdvice(members: AgentMember[]): string {
+  if (members.some(({ declaration }) => declaration === null)) return ': start each server through mcp-audit guard';
+  return members.every(({ declaration }) => declaration?.guarded) ? '' : ': run mcp-audit guard --install';
 }
 
 function keptTools({ server }: AgentMember, hidden: Set<string>, allowlist: string[] | null): string[] {

@@ -21,9 +21,7 @@ export function observeTrifecta(facts: Facts, agent: AgentFacts, trifecta: Trife
   const evidence = [
     ...gained.map((leg) => `New since the lock: ${nameTools(holders[leg])} can ${LEG_PHRASES[leg]}.`),
     ...describePath(trifecta),
-    ...(LEGS.every((leg) => holders[leg].some(isAutoApproved))
-      ? ['Each leg has an auto-approved tool, so a leak needs no prompt.']
-      : []),
+    ...describeApproval(holders),
   ];
   return {
     rule: gained.length > 0 ? TRIFECTA_RULES.introduced : TRIFECTA_RULES.standing,
@@ -39,12 +37,13 @@ export function observeTrifecta(facts: Facts, agent: AgentFacts, trifecta: Trife
 }
 
 function missingFromLock(facts: Facts, agent: AgentFacts, legs: Leg[]): Leg[] {
-  // The lock does not say which agent had a server that is gone; with one agent, there is no doubt.
-  const removed = facts.agents.length === 1 ? facts.servers.filter(({ status }) => status === 'removed') : [];
-  const locked = legsOf([
-    ...agent.members.flatMap(({ lockedExposed }) => lockedExposed),
-    ...removed.flatMap(({ lockedTools }) => lockedTools),
-  ]);
+  // Swapping one server for another creates nothing, so what the agent has lost counts too.
+  const lost = facts.servers.flatMap(({ status, locked, lockedTools }) => {
+    const exposure = status === 'removed' ? locked?.declaredIn.find(({ host }) => host === agent.name) : undefined;
+    const hidden = new Set(exposure?.hides);
+    return exposure ? lockedTools.filter(({ item }) => !hidden.has(item.name)) : [];
+  });
+  const locked = legsOf([...agent.members.flatMap(({ lockedExposed }) => lockedExposed), ...lost]);
   return legs.filter((leg) => !locked.includes(leg));
 }
 
@@ -68,13 +67,22 @@ function describePath({ path }: Trifecta): string[] {
   );
 }
 
+function describeApproval(holders: Holders): string[] {
+  const senders = holders.egress.filter(isAutoApproved);
+  if (senders.length === 0) return [];
+  const needsNoPrompt = LEGS.every((leg) => holders[leg].some(isAutoApproved));
+  return [
+    `Auto-approved to send: ${nameTools(senders)}.${needsNoPrompt ? ' The other legs are too, so a leak needs no prompt.' : ''}`,
+  ];
+}
+
 function describeRemedy({ cuts: [smallest] }: Trifecta): string {
   if (smallest === undefined) {
     return "The host's built-in tools hold all three legs, so hiding a server's tools is no cure. Restrict them in the host, then waive this finding or set trifecta.builtInTools to false.";
   }
   return [
     `Hide the ${counted(smallest.tools.length, 'tool')} that can ${LEG_PHRASES[smallest.leg]} (${nameTools(smallest.tools)}).`,
-    ...smallest.snippets.flatMap(({ file, text }) => [`In ${file}:`, text.trimEnd()]),
+    ...smallest.snippets.flatMap(({ file, text }) => [`Merge into ${file}:`, text.trimEnd()]),
     'For the other cuts, run: mcp-audit trifecta',
   ].join('\n');
 }

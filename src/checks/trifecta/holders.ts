@@ -1,8 +1,8 @@
 import { LEGS, type Leg, type LegClaim } from '../../model/abilities.js';
 import type { AgentFacts, AgentMember, ToolFacts } from '../../model/facts.js';
-import type { Confidence } from '../../model/finding.js';
+
 import { compareText } from '../../model/json.js';
-import { matchesAny } from '../../model/pattern.js';
+import { passesFilter } from '../../model/tool-filter.js';
 import type { ToolRef } from '../../model/trifecta.js';
 
 /** An exposed tool with one of its legs. */
@@ -13,8 +13,6 @@ export interface Holder extends ToolRef {
 }
 
 export type Holders = Record<Leg, Holder[]>;
-
-export const CONFIDENCE_RANK: Record<Confidence, number> = { high: 2, medium: 1, low: 0 };
 
 /** Sorted by name, so that the order of a config or a catalog changes no finding. */
 export function holdersOf({ members }: AgentFacts): Holders {
@@ -35,7 +33,11 @@ export function legsOf(tools: readonly ToolFacts[]): Leg[] {
 }
 
 export function isAutoApproved({ member, name }: Holder): boolean {
-  return matchesAny(name, member.declaration?.autoApproved ?? []);
+  const { declaration } = member;
+  return (
+    declaration !== null &&
+    passesFilter(name, { ...declaration.filter, include: declaration.autoApproved, exclude: [] })
+  );
 }
 
 export function refKey({ server, name }: ToolRef): string {

@@ -50,7 +50,7 @@ function agentBlocks(agent: AgentReport, finding: Finding | undefined, options: 
       ...builtInLines(trifecta, options),
     ],
     finding ? [...headline(finding, options, '  '), ...waiverLines(finding, options)] : [],
-    pathLines(trifecta, options),
+    [...pathLines(trifecta, options), ...approvalLines(trifecta, options)],
     ...trifecta.cuts.map((cut, index) => cutLines(cut, index === 0, options)),
   ];
 }
@@ -107,13 +107,22 @@ function pathLines({ path }: Trifecta, options: TextOptions): string[] {
   ]);
 }
 
+function approvalLines({ complete, autoApproved }: Trifecta, options: TextOptions): string[] {
+  if (!complete || autoApproved.length === 0) return [];
+  return wrap(
+    [toned('red', 'Auto-approved, with a leg:'), ` ${namesOf(autoApproved.map(refOf), options)}`],
+    options,
+    '  ',
+  );
+}
+
 /** The lines to paste are never wrapped. */
 function cutLines({ leg, tools, snippets }: Cut, isSmallest: boolean, options: TextOptions): string[] {
   const advice = `: hide the ${counted(tools.length, 'tool')} that can ${LEG_PHRASES[leg]} (${namesOf(tools.map(refOf), options)})`;
   return [
     ...wrap([toned('yellow', isSmallest ? `smallest cut, ${leg}` : `or cut ${leg}`), advice], options, '  '),
     ...snippets.flatMap(({ file, text }) => [
-      ...wrap([toned('dim', `in ${file}:`)], options, '    '),
+      ...wrap([toned('dim', `merge into ${file}:`)], options, '    '),
       ...text
         .trimEnd()
         .split('\n')

@@ -84,6 +84,8 @@ export const OBJECTS = {
   outcome: 'result content output risultati 结果',
   /** Qualifies a path that is written to, not read. */
   destination: 'output out save download dest destination target export destinazione 输出 保存',
+  /** What a leak is made of. It only chooses which tools a finding shows. */
+  substance: 'read fetch send navigate snapshot search file content email message issue sql page pull_request',
   /** Tools as things: what a dispatcher takes. */
   tool: 'tool strumento strumenti 工具',
   /** Phrases that are listed only to hide the meanings of their words. */
