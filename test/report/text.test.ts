@@ -11,6 +11,7 @@ const NO_TRIFECTA = {
   path: [],
   selfSufficient: [],
   legs: { private: [], untrusted: [], egress: [] },
+  autoApproved: [],
   blindSpots: [],
   builtIn: { tools: [], complete: false, counted: false },
 };

@@ -14,6 +14,8 @@ const RANKS = {
 // js-tiktoken is quadratic in the length of a piece, so a longer one is counted in slices.
 const LONGEST_PIECE = 64;
 const SLICES = /.{1,16}/gsu;
+// The splitting pattern runs out of stack on a word of millions of letters.
+const LONGEST_TEXT = 1_000_000;
 const MEMO_LIMIT = 500_000;
 const MODEL_KEYS = ['name', 'description', 'inputSchema'];
 
@@ -35,14 +37,14 @@ async function createTokenizer(encoding: Encoding): Promise<Tokenizer> {
 
   function countPiece(piece: string): number {
     if (piece.length > LONGEST_PIECE) return countMatches(piece, SLICES);
-    let count = memo.get(piece);
-    if (count === undefined) {
+    let tokens = memo.get(piece);
+    if (tokens === undefined) {
       // The empty lists make `<|endoftext|>` ordinary text.
-      count = encoder.encode(piece, [], []).length;
+      tokens = encoder.encode(piece, [], []).length;
       if (memo.size >= MEMO_LIMIT) memo.clear();
-      memo.set(piece, count);
+      memo.set(piece, tokens);
     }
-    return count;
+    return tokens;
   }
 
   function countMatches(text: string, pattern: RegExp): number {
@@ -51,7 +53,13 @@ async function createTokenizer(encoding: Encoding): Promise<Tokenizer> {
     return sum;
   }
 
-  return { count: (text) => countMatches(text, pieces) };
+  function count(text: string): number {
+    let sum = 0;
+    for (let at = 0; at < text.length; at += LONGEST_TEXT) sum += countMatches(text.slice(at, at + LONGEST_TEXT), pieces);
+    return sum;
+  }
+
+  return { count };
 }
 
 export function countJson(tokenizer: Tokenizer, value: Json): number {

@@ -39,6 +39,10 @@ describe('counting', () => {
     expect(tokenizer.count(character.repeat(100_000))).toBeGreaterThan(1000);
   });
 
+  test('counts a word of ten million letters', () => {
+    expect(tokenizer.count('读'.repeat(10_000_000))).toBe(100 * tokenizer.count('读'.repeat(100_000)));
+  });
+
   test('model leaves out what only the host reads', () => {
     const plain = tool('echo', 'Repeat a text.', ['text']);
     const annotated = count({ ...plain, annotations: { readOnlyHint: true } });
