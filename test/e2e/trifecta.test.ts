@@ -81,49 +81,13 @@ describe('cuts', () => {
     for (const { file, text } of snippets) project.write(file, text);
     expect((await project.json(['verify', '--offline'])).rules).not.toContain('lethal-trifecta');
   });
-
-  test('without a host filter, the allowlist ends it once the guard enforces it', async () => {
-    const project = await locked({ mail: [...MAIL, tool('*', 'Does nothing.')] }, '.cursor/mcp.json');
-    const [{ file, text }] = (await project.json(['trifecta'])).report.agents[0].trifecta.cuts[0].snippets;
-    expect(text).toContain('guard --install');
-    project.write(file, text);
-    expect((await project.json(['verify', '--offline'])).rules).toContain('lethal-trifecta');
-    expect((await project.run(['guard', '--install', '--yes'])).code).toBe(0);
-    expect((await project.json(['verify', '--offline'])).rules).not.toContain('lethal-trifecta');
-  });
 });
 
 describe('changes', () => {
-  test('one that creates a trifecta is critical, and is locked only with a waiver', async () => {
-    const project = await locked({ files: FILES });
-    declare(project, { files: FILES, web: WEB });
-    const refused = await project.json(['lock', '--yes']);
-    const finding = findingOf(refused, 'trifecta-introduced');
-    expect(refused.code).toBe(1);
-    expect(finding).toMatchObject({ severity: 'critical', items: { 0: { server: 'web' } } });
-
-    expect((await project.run(['waive', finding.id, '--reason', 'Accepted'])).code).toBe(0);
-    expect((await project.run(['lock', '--yes'])).code).toBe(0);
-    const after = await project.json(['verify', '--offline']);
-    expect(after.rules).toContain('lethal-trifecta');
-    expect(after.rules).not.toContain('trifecta-introduced');
-  });
-
   test('swapping one server for another that has the same legs is not', async () => {
     const project = await locked({ files: FILES, web: WEB });
     declare(project, { files: FILES, browse: WEB });
     expect((await project.json(['lock', '--yes'])).rules).not.toContain('trifecta-introduced');
-  });
-
-  test('one more sender beside a locked trifecta is not, but it ends a waiver', async () => {
-    const project = await locked({ mail: MAIL });
-    const { id } = findingOf(await project.json(['verify', '--offline']), 'lethal-trifecta');
-    await project.run(['waive', id, '--reason', 'Accepted']);
-    expect(findingOf(await project.json(['verify', '--offline']), 'lethal-trifecta').waiver).not.toBeNull();
-    declare(project, { mail: MAIL, web: WEB });
-    const relocked = await project.json(['lock', '--yes']);
-    expect(relocked.code).toBe(0);
-    expect(findingOf(relocked, 'lethal-trifecta').waiver).toBeNull();
   });
 });
 

@@ -55,7 +55,8 @@ async function createTokenizer(encoding: Encoding): Promise<Tokenizer> {
 
   function count(text: string): number {
     let sum = 0;
-    for (let at = 0; at < text.length; at += LONGEST_TEXT) sum += countMatches(text.slice(at, at + LONGEST_TEXT), pieces);
+    for (let at = 0; at < text.length; at += LONGEST_TEXT)
+      sum += countMatches(text.slice(at, at + LONGEST_TEXT), pieces);
     return sum;
   }
 
