@@ -7,7 +7,7 @@ import { DRIFT_RULES } from './rules.js';
 
 /** What a new or changed tool can do that was not approved. */
 export interface Gain {
-  /** Null where a new tool only has legs that its server had already. */
+  /** Null where it does not make the change critical. */
   rule: Rule | null;
   /** Follows "can" in a message: "read private data (private leg)". */
   words: string;
@@ -32,7 +32,10 @@ export function gainsOf(server: ServerFacts): (after: Item, before: Item | null)
       return { rule: DRIFT_RULES.legAdded, words: 'call tools that no catalog lists', evidence: evidenceOf(legs) };
     }
     if (legs.length === 0) return null;
-    const isNew = legs.some(({ leg, confidence }) => confidence !== 'low' && (approved || !serverLegs.has(leg)));
+    // Rewording moves a classifier's weaker guesses, so a leg that the server had already needs a sure one.
+    const isNew = legs.some(({ leg, confidence }) =>
+      serverLegs.has(leg) ? approved !== undefined && confidence === 'high' : confidence !== 'low',
+    );
     const words = legs.map(({ leg }) => `${LEG_PHRASES[leg]} (${leg} leg)`).join(' and ');
     return { rule: isNew ? DRIFT_RULES.legAdded : null, words, evidence: evidenceOf(legs) };
   };

@@ -1,4 +1,4 @@
-import { canonicalJson, type Json, type JsonObject } from '../../model/json.js';
+import { canonicalJson, isObject, type Json, type JsonObject } from '../../model/json.js';
 import { shellWord, truncate } from '../../model/text.js';
 
 /** Undefined where a field is absent, which is not the same as null. */
@@ -15,6 +15,9 @@ export interface Change {
   /** For a new or renamed parameter: its entry in `required` is part of this change. */
   required?: boolean;
 }
+
+/** Below a pointer this long, values are compared whole: every change under a huge key would repeat that key. */
+export const MAX_POINTER = 1000;
 
 export function isSame(a: Field, b: Field): boolean {
   return a === b || (a !== undefined && b !== undefined && canonicalJson(a) === canonicalJson(b));
@@ -41,7 +44,8 @@ export function code(name: string): string {
 /** `from 1 to 2` for values short enough to stand in a message, else a plain verb. */
 export function stepInWords(before: Field, after: Field): string {
   const [from, to] = [before, after].map((value) => (value === undefined ? '' : canonicalJson(value)));
-  if (`${from}${to}`.length > 48) return verbFor(before, after);
+  const isNested = [before, after].some((value) => isObject(value) && Object.keys(value).length > 0);
+  if (isNested || `${from}${to}`.length > 48) return verbFor(before, after);
   if (before === undefined) return `set to ${to}`;
   return after === undefined ? `removed (was ${from})` : `changed from ${from} to ${to}`;
 }

@@ -3,7 +3,17 @@ import { stringField } from '../../model/catalog.js';
 import { childPointer, isObject, type Json, own, pointerSteps, valueAt } from '../../model/json.js';
 import type { VolatileText } from '../../model/policy.js';
 import { differOnlyInVolatile } from '../../model/volatile.js';
-import { type Change, code, type Field, isProse, isSame, keysOfBoth, stepInWords, verbFor } from './change.js';
+import {
+  type Change,
+  code,
+  type Field,
+  isProse,
+  isSame,
+  keysOfBoth,
+  MAX_POINTER,
+  stepInWords,
+  verbFor,
+} from './change.js';
 import { DEFAULT_SPELLING, isProtocolDefault, protocolDefault } from './cosmetic.js';
 import { schemaChanges } from './schema.js';
 
@@ -35,6 +45,7 @@ function replaced(value: Json, [step, ...rest]: string[], text: string): Json {
 
 function compareFields(kind: ItemKind, pointer: string, before: Field, after: Field): Change[] {
   if (before === after) return [];
+  if (pointer.length > MAX_POINTER) return compareWhole(kind, pointer, before, after);
   if (kind === 'tool' && before !== undefined && after !== undefined) {
     if (pointer === '/inputSchema') return schemaChanges('inputSchema', before, after);
     if (pointer === '/outputSchema') return schemaChanges('outputSchema', before, after);
@@ -51,6 +62,10 @@ function compareFields(kind: ItemKind, pointer: string, before: Field, after: Fi
   if (Array.isArray(before) && Array.isArray(after) && before.length === after.length) {
     return before.flatMap((member, index) => compareFields(kind, childPointer(pointer, index), member, after[index]));
   }
+  return compareWhole(kind, pointer, before, after);
+}
+
+function compareWhole(kind: ItemKind, pointer: string, before: Field, after: Field): Change[] {
   return isSame(before, after) ? [] : [{ pointer, before, after, ...judgeField(kind, pointer, before, after) }];
 }
 
@@ -71,7 +86,10 @@ function judgeField(kind: ItemKind, pointer: string, before: Field, after: Field
   const steps = pointerSteps(pointer);
   const field = code(steps.join('.'));
   if (isProse(steps.at(-1) ?? '', before, after)) {
-    return { aspect: 'prose', words: `${steps.length === 1 ? steps[0] : field} ${verb}` };
+    return {
+      aspect: 'prose',
+      words: `${steps.length === 1 || pointer === '/annotations/title' ? steps.at(-1) : field} ${verb}`,
+    };
   }
   const step = `${field} ${stepInWords(before, after)}`;
   if (kind === 'tool' && steps[0] === 'annotations') {

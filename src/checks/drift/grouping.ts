@@ -1,4 +1,5 @@
 import type { Item } from '../../model/catalog.js';
+import { editKey } from '../../model/edit.js';
 import type { Observation, Rule } from '../../model/finding.js';
 import { canonicalJson } from '../../model/json.js';
 import { groupBy, unique } from '../../model/lists.js';
@@ -24,44 +25,49 @@ export function markInjection(observation: Observation): Observation {
   return { ...observation, severity: 'critical', message: `${observation.message}, which brings an injection` };
 }
 
-/** One finding for each change, however many items repeat it, and one for all that is cosmetic. */
+const MAX_TOLD = 30;
+
+/**
+ * A change that several items repeat is one finding, and so are the changes of one sort that befall the same items.
+ * All that is cosmetic is one finding.
+ */
 export function observeChanges(server: string, changes: readonly ItemChange[]): Observation[] {
-  return [...groupBy(changes, groupKey).values()].flatMap((repeats) => {
-    // Two eras can make the same change to two versions of one item.
-    const group = distinct(repeats, ({ item, pointer, before, after }) =>
-      canonicalJson([item.kind, item.name, pointer, before ?? null, after ?? null]),
-    );
-    const [first] = group;
-    if (first === undefined) return [];
-    const who = whoOf(group.map(({ item }) => item));
-    const words = unique(group.map((change) => change.words)).join('; ');
-    const isInstructions = first.item.kind === 'instructions';
-    const observation = observeDrift(isInstructions ? DRIFT_RULES.instructionsChanged : RULES[first.aspect], server, {
-      items: group.map((change) => subjectOf(server, change.item, change)),
-      message: isInstructions ? `${who} ${words}` : `${who}: ${words}`,
-      evidence: first.aspect === 'cosmetic' ? words : sidesOf(first.before, first.after),
-      detail: first.required ?? null,
-    });
-    return [first.bringsInjection ? markInjection(observation) : observation];
-  });
+  const repeats = [...groupBy(changes, repeatKey).values()];
+  return [...groupBy(repeats, bundleKey).values()].flatMap((bundle) => observeBundle(server, bundle.flat()));
 }
 
-function groupKey({ aspect, item, words, before, after, bringsInjection }: ItemChange): string {
+// Each tool has its own of these, but a release gives them to all tools at once.
+const ARRIVE_TOGETHER = ['/title', '/annotations/title', '/outputSchema'];
+
+function repeatKey({ aspect, item, words, pointer, before, after, bringsInjection }: ItemChange): string {
   if (aspect === 'cosmetic') return aspect;
-  const edit =
-    typeof before === 'string' && typeof after === 'string' ? editOf(before, after) : [before ?? null, after ?? null];
-  return canonicalJson([item.kind, words, bringsInjection, edit]);
+  const edit = before === undefined && ARRIVE_TOGETHER.includes(pointer) ? '' : editKey(before, after);
+  return JSON.stringify([item.kind, aspect, words, bringsInjection]) + edit;
 }
 
-/** The whole words that went and came, without the text around them: one sentence added to ten tools is one edit. */
-function editOf(before: string, after: string): string[] {
-  const shorter = Math.min(before.length, after.length);
-  const isBreak = (text: string, at: number): boolean => !/\S\S/.test(text.slice(Math.max(0, at - 1), at + 1));
-  let head = 0;
-  while (head < shorter && before[head] === after[head]) head++;
-  while (head > 0 && !(isBreak(before, head) && isBreak(after, head))) head--;
-  let tail = 0;
-  while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  while (tail > 0 && !(isBreak(before, before.length - tail) && isBreak(after, after.length - tail))) tail--;
-  return [before.slice(head, before.length - tail), after.slice(head, after.length - tail)];
+function bundleKey(repeats: ItemChange[]): string {
+  const [{ aspect, item, pointer, bringsInjection }] = repeats as [ItemChange];
+  const standsAlone = pointer === '/description' || bringsInjection;
+  const names = unique(repeats.map((change) => change.item.name));
+  return JSON.stringify([item.kind, aspect, standsAlone ? [pointer, bringsInjection] : null, names]);
+}
+
+function observeBundle(server: string, bundle: ItemChange[]): Observation[] {
+  // Two eras can make the same change to two versions of one item.
+  const changes = distinct(bundle, ({ item, pointer, words, before, after }) =>
+    canonicalJson([item.kind, item.name, pointer, words, before ?? null, after ?? null]),
+  );
+  const [first] = changes;
+  if (first === undefined) return [];
+  const who = whoOf(changes.map(({ item }) => item));
+  const told = unique(changes.map(({ words }) => words));
+  const words = told.slice(0, MAX_TOLD).join('; ') + (told.length > MAX_TOLD ? `; ${told.length - MAX_TOLD} more` : '');
+  const isInstructions = first.item.kind === 'instructions';
+  const observation = observeDrift(isInstructions ? DRIFT_RULES.instructionsChanged : RULES[first.aspect], server, {
+    items: changes.map((change) => subjectOf(server, change.item, change)),
+    message: isInstructions ? `${who} ${words}` : `${who}: ${words}`,
+    evidence: first.aspect === 'cosmetic' ? words : sidesOf(first.before, first.after),
+    detail: changes.map(({ required }) => required ?? null),
+  });
+  return [first.bringsInjection ? markInjection(observation) : observation];
 }

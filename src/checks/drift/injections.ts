@@ -8,28 +8,33 @@ import type { Field } from './change.js';
 export type InjectionTest = (item: Item, pointer: string, before: Field) => boolean;
 
 export function injectionTests(injections: readonly Observation[]): (server: string) => InjectionTest {
-  const keyOf = ({ server, kind, name }: Subject): string => JSON.stringify([server, kind, name]);
+  const keyOf = ({ server, kind, name }: Subject, pointer: string): string =>
+    JSON.stringify([server, kind, name, pointer]);
   const places = groupBy(
     injections
       .filter(({ rule, severity }) => rule.category === 'injection' && isAtLeast(severity ?? rule.severity, 'medium'))
-      .flatMap(({ items, evidence }) => items.map((subject) => ({ subject, evidence }))),
-    ({ subject }) => keyOf(subject),
+      .flatMap(({ items, evidence }) =>
+        items.flatMap((subject) =>
+          ancestry(subject.pointer ?? '').map((at) => ({ key: keyOf(subject, at), evidence })),
+        ),
+      ),
+    ({ key }) => key,
   );
   return (server) =>
-    ({ kind, name }, pointer, before) =>
-      (places.get(keyOf({ server, kind, name })) ?? []).some(
-        ({ subject, evidence }) => isWithin(subject.pointer ?? '', pointer) && !isQuotedIn(before, evidence),
-      );
+    ({ kind, name }, pointer, before) => {
+      const found = places.size > 0 ? places.get(keyOf({ server, kind, name }, pointer)) : undefined;
+      if (found === undefined) return false;
+      // An injection whose words were approved before is not new, even where the text around it changed.
+      const approved = squeeze(typeof before === 'string' ? before : canonicalJson(before ?? ''));
+      return found.some(({ evidence }) => squeeze(evidence) === '' || !approved.includes(squeeze(evidence)));
+    };
 }
 
-function isWithin(inner: string, outer: string): boolean {
-  return inner === outer || inner.startsWith(`${outer}/`);
+/** A pointer and those of all the fields that hold it. */
+function ancestry(pointer: string): string[] {
+  return [...[...pointer.matchAll(/\//g)].map(({ index }) => pointer.slice(0, index)), pointer];
 }
 
-/** An injection whose words were approved before is not new, even where the text around it changed. */
-function isQuotedIn(before: Field, evidence: string): boolean {
-  if (before === undefined) return false;
-  const squeeze = (text: string): string => text.replace(/[\s…]+/g, '');
-  const quoted = squeeze(evidence);
-  return quoted !== '' && squeeze(typeof before === 'string' ? before : canonicalJson(before)).includes(quoted);
+function squeeze(text: string): string {
+  return text.replace(/[\s…]+/g, '');
 }

@@ -1,6 +1,6 @@
 import { stringField } from '../../model/catalog.js';
 import { childPointer, isObject, type Json, type JsonObject, own } from '../../model/json.js';
-import { type Change, code, type Field, isProse, isSame, keysOfBoth, listed, verbFor } from './change.js';
+import { type Change, code, type Field, isProse, isSame, keysOfBoth, listed, MAX_POINTER, verbFor } from './change.js';
 import { cosmeticKeyword, isNames, type SchemaPosition } from './cosmetic.js';
 import { INVERTING, keywordsIn, SCHEMA_MAPS, SUBSCHEMAS } from './keywords.js';
 import { keywordInWords } from './schema-words.js';
@@ -33,6 +33,7 @@ export function schemaChanges(field: 'inputSchema' | 'outputSchema', before: Jso
 }
 
 function subjectAt({ path, noun }: Place): string {
+  if (/^(?:\$defs|definitions)\./.test(path)) return `definition ${code(path.slice(path.indexOf('.') + 1))}`;
   if (path !== '') return `${noun} ${code(path)}`;
   return noun === 'parameter' ? 'the input' : 'the output';
 }
@@ -42,15 +43,24 @@ function pathTo(name: string, { path }: Place): string {
 }
 
 function compareSchemas(before: Field, after: Field, place: Place): void {
-  if (isObject(before) && isObject(after)) {
+  if (isObject(before) && isObject(after) && isRestructured(before, after, place)) {
+    const words = `${subjectAt(place)} restructured`;
+    place.changes.push({ aspect: 'schema', pointer: place.pointer, before, after, words });
+  } else if (isObject(before) && isObject(after) && place.pointer.length <= MAX_POINTER) {
     const compared = compareParameters(before, after, place);
     for (const key of keysOfBoth(before, after)) {
       if (!compared.includes(key)) compareKeyword(key, own(before, key), own(after, key), place);
     }
   } else if (!isSame(before, after)) {
-    const words = `schema of ${subjectAt(place)} ${verbFor(before, after)}`;
+    const words = `${subjectAt(place)} ${verbFor(before, after)}`;
     place.changes.push({ aspect: 'schema', pointer: place.pointer, before, after, words });
   }
+}
+
+/** Where a parameter turns into alternatives or a reference, or back, its keywords have moved rather than changed. */
+function isRestructured(before: JsonObject, after: JsonObject, { path }: Place): boolean {
+  const differs = (key: string): boolean => Object.hasOwn(before, key) !== Object.hasOwn(after, key);
+  return path !== '' && differs('type') && ['anyOf', 'oneOf', 'allOf', '$ref'].some(differs);
 }
 
 function compareKeyword(key: string, before: Field, after: Field, place: Place): void {

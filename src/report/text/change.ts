@@ -1,73 +1,120 @@
 import { stringField } from '../../model/catalog.js';
+import { editKey } from '../../model/edit.js';
 import type { Finding, Subject } from '../../model/finding.js';
-import type { Json } from '../../model/json.js';
-import { unique } from '../../model/lists.js';
-import { truncate } from '../../model/text.js';
-import { diffLines, sideLines, valueText } from './diff.js';
+import { type Json, pointerSteps } from '../../model/json.js';
+import { groupBy, unique } from '../../model/lists.js';
+import { counted, truncate } from '../../model/text.js';
+import { diffLines, type Excerpt, sideLines, valueText } from './diff.js';
 import { evidenceLines, headline, namesOf, remedyLines, waiverLines } from './findings.js';
 import { nameOf, type TextOptions, toned, wrap } from './style.js';
 
 // In characters. Prose gets the most room: it is what the model obeys.
 const PROSE_LIMIT = 2000;
-const ITEM_LIMIT = 320;
+const VALUE_LIMIT = 400;
+const ITEM_LIMIT = 280;
+const MAX_VALUES = 8;
 
 /** One drift finding as an entry of its server's diff. */
 export function changeLines(finding: Finding, options: TextOptions): string[] {
-  const head = [...headline(finding, options, '  '), ...waiverLines(finding, options)];
+  const head = [...headline(finding, { ...options, verbose: true }, '  '), ...waiverLines(finding, options)];
   if (finding.rule === 'cosmetic-change' && !options.verbose) return head;
   const names = unique(finding.items.map(({ name }) => nameOf(truncate(name, 120))));
   return [
     ...head,
-    ...(names.length > 1 ? wrap([toned('dim', namesOf(names, options))], options, '        ', '        ') : []),
-    ...bodyOf(finding, finding.severity === 'critical' ? PROSE_LIMIT : ITEM_LIMIT, options),
+    ...(names.length > 1 ? wrap([toned('dim', namesOf(names, options, 5))], options, '        ', '        ') : []),
+    ...bodyOf(finding, options),
   ];
 }
 
-function bodyOf({ rule, items, evidence, remedy }: Finding, limit: number, options: TextOptions): string[] {
+function bodyOf({ rule, severity, message, items, evidence, remedy }: Finding, options: TextOptions): string[] {
   const [first] = items;
   if (first === undefined) return [];
+  const limitOr = (limit: number): number => (severity === 'critical' ? PROSE_LIMIT : limit);
   switch (rule) {
     case 'launch-changed':
-      return items.flatMap((subject) => fieldLines(subject, Infinity, options));
+      return editLines(items, Infinity, Infinity, options);
     case 'variant-suspected':
-      return [...evidenceLines(evidence, options), ...remedyLines(remedy, options)];
+      return [...evidenceLines(evidence, options), ...remedyLines(remedy, options, '    ')];
     case 'code-execution-added':
     case 'leg-added':
-    case 'item-added':
+    case 'item-added': {
       // Of a tool that was there before, the changes that brought the ability have entries of their own.
       if (first.pointer !== '') return evidenceLines(evidence, options);
+      const text =
+        (options.verbose ? undefined : stringField(first.after, 'description')) ?? valueText(first.after ?? null);
       return [
-        ...sideLines('added', summaryOf(first.after ?? null, options), options, limit),
+        ...sideLines('added', text, { label: '', limit: limitOr(ITEM_LIMIT) }, options),
         ...evidenceLines(evidence.startsWith('was: ') ? '' : evidence, options),
       ];
+    }
     case 'instructions-changed':
     case 'description-changed':
-      return fieldLines(first, PROSE_LIMIT, options);
+      return editLines(items, PROSE_LIMIT, Infinity, options);
     case 'schema-changed':
     case 'annotations-changed':
-    case 'metadata-changed':
-      return isToldByMessage(first) && !options.verbose ? [] : fieldLines(first, limit, options);
+    case 'metadata-changed': {
+      const untold = options.verbose ? items : items.filter((subject) => !isToldBy(message, subject));
+      const areOutputs = untold.every(({ pointer }) => pointer?.startsWith('/outputSchema'));
+      return editLines(
+        untold,
+        limitOr(areOutputs ? ITEM_LIMIT : VALUE_LIMIT),
+        areOutputs ? 2 : MAX_VALUES,
+        options,
+        items,
+      );
+    }
     default:
       return [];
   }
 }
 
-function summaryOf(value: Json, { verbose }: TextOptions): string {
-  return (verbose ? undefined : stringField(value, 'description')) ?? valueText(value);
+/** Whether the message holds all the text that is new, as where a flag moved or a parameter became required. */
+function isToldBy(message: string, { before, after }: Subject): boolean {
+  const known = new Set(Array.isArray(before) ? before : []);
+  const isTold = (value: Json | undefined): boolean =>
+    typeof value === 'string'
+      ? message.includes(JSON.stringify(value)) || message.includes(`${value}\``)
+      : typeof value !== 'object' || value === null;
+  return Array.isArray(after) ? after.every((member) => known.has(member) || isTold(member)) : isTold(after);
 }
 
-/** Whether the message holds all that is new: nothing came, a flag or number moved, or a parameter became required. */
-function isToldByMessage({ pointer = '', before = null, after = null }: Subject): boolean {
-  const isPlain = (value: Json): boolean => value === null || typeof value === 'boolean' || typeof value === 'number';
-  const isShort = JSON.stringify([before, after]).length <= 48;
-  const isRequiredList = pointer.endsWith('/required') && Array.isArray(after) && after.length <= 6;
-  const isKeyword = typeof after === 'string' && (before === null || typeof before === 'string') && isShort;
-  return isPlain(after) || isKeyword || (isRequiredList && after.every((name) => String(name).length < 40));
+/** Each distinct edit once, labelled with whatever sets it apart from the finding's other subjects. */
+function editLines(
+  subjects: Subject[],
+  limit: number,
+  most: number,
+  options: TextOptions,
+  all: Subject[] = subjects,
+): string[] {
+  const edits = [...groupBy(subjects, ({ before, after }) => editKey(before, after)).values()];
+  const [hasNames, hasFields] = [all.map(({ name }) => name), all.map(fieldOf)].map((list) => unique(list).length > 1);
+  const shown = options.verbose || edits.length <= most + 1 ? edits : edits.slice(0, most);
+  const lines = shown.flatMap((repeats) => {
+    const names = unique(repeats.map(({ name }) => nameOf(truncate(name, 60))));
+    const fields = unique(repeats.map(fieldOf));
+    const label = [
+      hasNames && edits.length > 1 && names.length === 1 ? names[0] : '',
+      hasFields ? namesOf(fields, options, 2) : '',
+    ].filter(Boolean);
+    return fieldLines(repeats[0] as Subject, { label: label.join(' '), limit }, options);
+  });
+  const more = edits.length - shown.length;
+  return more > 0
+    ? [...lines, ...wrap([toned('dim', `(${counted(more, 'more value')}: see --verbose)`)], options, '    ')]
+    : lines;
 }
 
-function fieldLines({ before = null, after = null }: Subject, limit: number, options: TextOptions): string[] {
-  if (after === null) return before === null ? [] : sideLines('removed', valueText(before), options, limit / 5);
-  if (before === null) return sideLines('added', valueText(after), options, limit);
-  const [old, now] = [valueText(before), valueText(after)];
-  return old === now ? [] : diffLines(old, now, options, limit);
+/** A pointer as short as it can be told from its neighbours: `edits.items.oldText`. */
+function fieldOf({ pointer = '' }: Subject): string {
+  const inSchema = pointer.replace(/^\/(?:in|out)putSchema(?=\/)/, '');
+  const short =
+    inSchema === pointer ? pointer : inSchema.replace(/\/(?:properties|\$defs)(\/[^/]*)|\/description$/g, '$1');
+  return truncate(pointerSteps(short).join('.'), 80);
+}
+
+function fieldLines({ before = null, after = null }: Subject, excerpt: Excerpt, options: TextOptions): string[] {
+  const [old, now] = [before, after].map((value: Json) => valueText(value)) as [string, string];
+  if (after === null) return before === null ? [] : sideLines('removed', old, excerpt, options);
+  if (before === null) return sideLines('added', now, excerpt, options);
+  return old === now ? [] : diffLines(old, now, excerpt, options);
 }

@@ -33,7 +33,8 @@ export function changeSections(report: Report, changes: Map<string, Finding[]>, 
   const servers = new Map(report.servers.map((server) => [server.name, server]));
   const sections = [...changes].map(([name, findings]) => {
     const server = servers.get(name);
-    const remedy = report.next.length === 0 ? findings.find(({ blocking }) => blocking)?.remedy : undefined;
+    const needsRemedy = report.command === 'verify' && report.next.length === 0;
+    const remedy = needsRemedy ? findings.find(({ blocking }) => blocking)?.remedy : undefined;
     const location = report.command === 'verify' ? findings[0]?.location : null;
     return [
       ...(server ? serverLine(server, options) : wrap([toned('bold', `server ${nameOf(name)}`)], options)),

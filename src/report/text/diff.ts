@@ -1,7 +1,7 @@
-import { isObject, type Json } from '../../model/json.js';
-import { counted, truncate } from '../../model/text.js';
+import { compareText, isObject, type Json } from '../../model/json.js';
+import { counted, formatNumber } from '../../model/text.js';
 import { diffWords, type WordPart } from '../words.js';
-import { type Span, type TextOptions, toned, wrap } from './style.js';
+import { type Span, type TextOptions, textOf, toned, withText, wrap } from './style.js';
 
 type Side = 'removed' | 'added';
 
@@ -11,71 +11,82 @@ const SIDES = {
   added: { gutter: toned('green', '    + '), open: '{+', close: '+}' },
 };
 
-/** A string as it is; anything else as JSON with sorted keys, spaced so that it wraps and diffs by the word. */
+export interface Excerpt {
+  /** Says which field it is, where that is not plain. */
+  label: string;
+  /** In characters, unless verbose. Past it, a note says that more is left out. */
+  limit: number;
+}
+
+/** A string as it is; anything else like JSON, spaced so that it wraps and diffs by the word. */
 export function valueText(value: Json): string {
   return typeof value === 'string' ? value : spacedJson(value);
 }
 
 function spacedJson(value: Json): string {
-  if (Array.isArray(value)) return `[${value.map(spacedJson).join(', ')}]`;
+  if (Array.isArray(value)) return value.length === 0 ? '[]' : `[ ${value.map(spacedJson).join(', ')} ]`;
   if (!isObject(value)) return typeof value === 'number' ? String(value) : JSON.stringify(value);
+  // The description goes first, as it is the last thing that a limit should cut.
   const members = Object.keys(value)
-    .sort()
-    .map((key) => `${JSON.stringify(key)}: ${spacedJson(value[key] ?? null)}`);
+    .sort((a, b) => Number(b === 'description') - Number(a === 'description') || compareText(a, b))
+    .map((key) => `${/^[\w$]+$/.test(key) ? key : JSON.stringify(key)}: ${spacedJson(value[key] ?? null)}`);
   return members.length === 0 ? '{}' : `{ ${members.join(', ')} }`;
 }
 
-/** Text that is all new or all gone. Past `limit` characters, it says how much is left out. */
-export function sideLines(side: Side, text: string, options: TextOptions, limit: number): string[] {
-  return gutterLines(side, [text.trim() === '' ? spelledOut(text) : folded(text.trim())], options, limit);
+/** Text that is all new or all gone. */
+export function sideLines(side: Side, text: string, excerpt: Excerpt, options: TextOptions): string[] {
+  return gutterLines(side, [text.trim() === '' ? spelledOut(text) : folded(text.trim())], excerpt, options);
 }
 
 /**
  * The changed stretches of a text, each as a `-` line and a `+` line with the changed words marked. Only the gutter
  * says which side a word is on, so a text that imitates the marks cannot pass for deleted.
  */
-export function diffLines(before: string, after: string, options: TextOptions, limit: number): string[] {
-  const lines: string[] = [];
+export function diffLines(before: string, after: string, excerpt: Excerpt, options: TextOptions): string[] {
+  const blocks: string[][] = [];
   const hunks = hunksOf(diffWords(before, after));
-  let room = limit;
+  let room = excerpt.limit;
   for (const [index, hunk] of hunks.entries()) {
     if (room <= 0 && !options.verbose) {
-      const note = `(${counted(hunks.length - index, 'more change')} in this text: --verbose shows all)`;
-      return [...lines, ...wrap([toned('dim', note)], options, '    ')];
+      const note = `(${counted(hunks.length - index, 'more change')} in this text: see --verbose)`;
+      blocks.push(wrap([toned('dim', note)], options, '    '));
+      break;
     }
     for (const side of ['removed', 'added'] as const) {
       if (!hunk.some(({ kind }) => kind === side)) continue;
       const parts = hunk.filter(({ kind }) => kind === side || kind === 'same');
-      const spans = parts.map((part) => (part.kind === 'same' ? folded(part.text) : marked(side, part.text, options)));
-      // What is gone matters less than what the model will now read.
-      for (const text of gutterLines(side, spans, options, side === 'removed' ? limit / 5 : limit)) lines.push(text);
-      if (side === 'added') room -= parts.reduce((sum, { text }) => sum + text.length, 0);
+      const spans = parts.flatMap(({ kind, text }) => (kind === 'same' ? folded(text) : marked(side, text, options)));
+      blocks.push(gutterLines(side, spans, excerpt, options));
     }
+    room -= hunk.reduce((sum, { kind, text }) => sum + (kind === 'removed' ? 0 : folded(text).length), 0);
   }
-  return lines;
+  return blocks.flat();
 }
 
-function gutterLines(side: Side, spans: Span[], options: TextOptions, limit: number): string[] {
-  const shown: Span[] = [];
-  let room = options.verbose ? Infinity : limit;
+function gutterLines(side: Side, spans: Span[], { label, limit }: Excerpt, options: TextOptions): string[] {
+  const shown: Span[] = label === '' ? [] : [toned('dim', `${label}: `)];
+  const total = spans.reduce((sum: number, span) => sum + textOf(span).length, 0);
+  // What is gone matters less than what the model will now read.
+  const allowed = side === 'removed' ? Math.ceil(limit / 8) : limit;
+  // A little over the limit is shorter than the note that would replace it.
+  let room = options.verbose || total <= allowed + CONTEXT * 2 ? Infinity : allowed;
   for (const span of spans) {
-    const text = typeof span === 'string' ? span : span.text;
-    // A little over the limit is shorter than the note that would replace it.
-    const kept = text.length <= room + CONTEXT * 2 ? text : truncate(text, Math.max(1, Math.floor(room)));
-    shown.push(typeof span === 'string' ? kept : { ...span, text: kept });
-    room -= text.length;
-    if (kept !== text) {
-      const total = spans.reduce((sum: number, each) => sum + (typeof each === 'string' ? each : each.text).length, 0);
-      shown.push(toned('dim', ` (${counted(total, 'character')} in all: see --verbose)`));
+    if (textOf(span).length >= room) {
+      shown.push(withText(span, `${textOf(span).slice(0, room).toWellFormed()}…`));
+      shown.push(toned('dim', ` (${formatNumber(total - allowed)} more: see --verbose)`));
       break;
     }
+    shown.push(span);
+    room -= textOf(span).length;
   }
   return wrap(shown, options, SIDES[side].gutter, SIDES[side].gutter);
 }
 
-function marked(side: Side, text: string, { color }: TextOptions): Span {
+function marked(side: Side, text: string, { color }: TextOptions): Span[] {
   const visible = /^[ \n]+$/.test(text) ? spelledOut(text) : folded(text);
-  return color ? toned(side, visible) : `${SIDES[side].open}${visible}${SIDES[side].close}`;
+  const words = visible.replace(/^ | $/g, '');
+  const mark = color ? toned(side, words) : `${SIDES[side].open}${words}${SIDES[side].close}`;
+  return [visible.startsWith(' ') ? ' ' : '', mark, visible.endsWith(' ') ? ' ' : ''];
 }
 
 /** On one line and without its padding, which could push words out of sight. */

@@ -60,18 +60,17 @@ export function evidenceLines(evidence: string, options: TextOptions): string[] 
   ];
 }
 
-const REMEDY_INDENT = '       ';
-
 /** A command at the end stays in one piece, and further lines, which are there to be pasted, keep their layout. */
-export function remedyLines(remedy: string, options: TextOptions): string[] {
+export function remedyLines(remedy: string, options: TextOptions, indent: string = '  '): string[] {
+  const rest = `${indent}     `;
   return remedy.split('\n').flatMap((text, index) => {
-    const first = index === 0 ? toned('bold', '  fix: ') : REMEDY_INDENT;
+    const first = index === 0 ? toned('bold', `${indent}fix: `) : rest;
     if (text === '') return [];
     const whole = line([first, text], { ...options, color: false });
     if (whole.length < options.width && /^[ -~]*$/.test(whole)) return [line([first, text], options)];
     const at = text.lastIndexOf(': mcp-audit ');
     const pieces = at < 0 ? [text] : [text.slice(0, at + 1), text.slice(at + 2)];
-    return pieces.flatMap((piece, at) => wrap([piece], options, at === 0 ? first : REMEDY_INDENT, REMEDY_INDENT));
+    return pieces.flatMap((piece, at) => wrap([piece], options, at === 0 ? first : rest, rest));
   });
 }
 

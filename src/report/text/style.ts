@@ -119,11 +119,11 @@ function defuseBrackets(text: string): string {
   return text.replace(/(##[a-z]{0,8})\[/gi, '$1\\[');
 }
 
-function textOf(span: Span): string {
+export function textOf(span: Span): string {
   return typeof span === 'string' ? span : span.text;
 }
 
-function withText(span: Span, text: string): Span {
+export function withText(span: Span, text: string): Span {
   return typeof span === 'string' ? text : { text, tone: span.tone };
 }
 

@@ -19,10 +19,12 @@ export function cutLines({ agents }: Report, shownInFull: Finding[], options: Te
   return agents.flatMap(({ name, trifecta }) => {
     const [cut] = trifecta.cuts;
     if (cut === undefined || told.has(name)) return [];
-    const tools = cut.tools.map((tool) => `${nameOf(tool.server)}/${nameOf(tool.name)}`);
+    const tools = cut.tools.map(({ server, name }, index) =>
+      server === cut.tools[index - 1]?.server ? nameOf(name) : `${nameOf(server)}: ${nameOf(name)}`,
+    );
     const advice = `hide the ${counted(tools.length, 'tool')} that can ${LEG_PHRASES[cut.leg]}`;
     const label = toned('yellow', 'smallest cut');
-    return wrap([label, ` of the trifecta in ${nameOf(name)}: ${advice} (${namesOf(tools, options)})`], options);
+    return wrap([label, ` of the trifecta in ${nameOf(name)}: ${advice} (${namesOf(tools, options, 5)})`], options);
   });
 }
 
