@@ -29,7 +29,7 @@ export function readEntry(host: Host, entry: Json): EntryReading | null {
   try {
     if (!isObject(entry)) throw new Fault('invalid', 'it is not a map of keys');
     const fields = launchFields(host, entry);
-    if (own(host.types, String(fields.type)) === null) return null;
+    if (own(host.types, typeOf(fields)) === null) return null;
     reading = unwrap(host, fields, readLaunch(host, fields));
     checkRefusals(host, fields);
     return reading;
@@ -47,7 +47,7 @@ function launchFields({ keys }: Host, entry: JsonObject): JsonObject {
 
 function readLaunch(host: Host, fields: JsonObject): Launch {
   const { keys } = host;
-  const stated = own(host.types, String(fields.type)) ?? legacyType(fields);
+  const stated = own(host.types, typeOf(fields)) ?? legacyType(fields);
   const strings = commandStrings(host, fields);
   const urlKey = Object.keys(keys.url).find((key) => textAt(fields, key) !== undefined);
   const options = Object.fromEntries(
@@ -83,20 +83,24 @@ function readLaunch(host: Host, fields: JsonObject): Launch {
   });
 }
 
+function typeOf({ type }: JsonObject): string {
+  return typeof type === 'string' ? type : '';
+}
+
 function legacyType({ transportType }: JsonObject): Transport | undefined {
   return transportType === 'stdio' || transportType === 'sse' || transportType === 'http' ? transportType : undefined;
 }
 
-function commandStrings({ keys, quirks, name }: Host, fields: JsonObject): string[] {
+function commandStrings({ keys, quirks }: Host, fields: JsonObject): string[] {
   const command = fields[keys.command];
-  const isList = quirks.includes('command-list') || (name === 'generic' && Array.isArray(command));
+  const isList = quirks.includes('command-list') || (quirks.includes('any-spelling') && Array.isArray(command));
   if (isList) return listAt(fields, keys.command);
   const text = textAt(fields, keys.command);
   return text === undefined ? [] : [text, ...listAt(fields, 'args')];
 }
 
-function envOf({ keys, quirks, name }: Host, fields: JsonObject): Record<string, string> {
-  const env = { ...(name === 'generic' ? mapAt(fields, 'environment') : {}), ...mapAt(fields, keys.env) };
+function envOf({ keys, quirks }: Host, fields: JsonObject): Record<string, string> {
+  const env = { ...(quirks.includes('any-spelling') ? mapAt(fields, 'environment') : {}), ...mapAt(fields, keys.env) };
   if (!quirks.includes('bare-names')) return env;
   // Spelled out, so that the name is never taken for a literal credential and masked.
   const spell = (value: string): string => (/^[A-Z]+(?:_[A-Z\d]+)+$/.test(value) ? `\${${value}:-${value}}` : value);
@@ -110,7 +114,7 @@ function checkRefusals({ refuses, types, keys }: Host, fields: JsonObject): void
     .filter((type) => types[type] !== null)
     .map((type) => `"${type}"`)
     .join(', ');
-  if (isSet('type') && own(types, String(fields.type)) === undefined && refuses.includes('unknown-type')) {
+  if (isSet('type') && own(types, typeOf(fields)) === undefined && refuses.includes('unknown-type')) {
     throw new Fault('invalid', `its type is none of ${choices}`, `Set "type" to one of ${choices}.`);
   }
   if (!isSet('type') && refuses.includes('no-type')) {
@@ -156,7 +160,7 @@ function unwrap(host: Host, fields: JsonObject, launch: Launch): EntryReading {
   const forwards = forwardsOf(host, remote);
   const env = Object.entries(launch.env ?? {}).filter(([name, value]) => own(forwards.env, name) !== value);
   const options = Object.entries(launch.options ?? {}).filter(
-    ([key, value]) => key !== host.keys.forward || String(value) !== String(forwards.names),
+    ([key, value]) => key !== host.keys.forward || JSON.stringify(value) !== JSON.stringify(forwards.names),
   );
   const unwrapped = compact({
     ...remote,

@@ -34,11 +34,13 @@ export function forwardedNames({ env_vars, env_keys }: JsonObject): string[] {
 export function headerVariables(options: JsonObject): { header: string; prefix: string; name: string }[] {
   const { bearer_token_env_var: bearer, env_http_headers: named } = options;
   return [
-    ...Object.entries(isObject(named) ? named : {}).map(([header, name]) => ({
-      header,
-      prefix: '',
-      name: String(name),
-    })),
+    ...Object.entries(isObject(named) ? named : {})
+      .filter(([, name]) => typeof name === 'string')
+      .map(([header, name]) => ({
+        header,
+        prefix: '',
+        name: String(name),
+      })),
     ...(typeof bearer === 'string' ? [{ header: 'Authorization', prefix: 'Bearer ', name: bearer }] : []),
   ];
 }

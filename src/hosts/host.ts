@@ -40,6 +40,10 @@ export interface Host {
 }
 
 export type Quirk =
+  /** It stands for any host, so it takes their spellings and no setting is known to be ineffective. */
+  | 'any-spelling'
+  /** Servers may be a list of entries, each with a `name`. */
+  | 'server-list'
   /** `command` is a list that holds the arguments too. */
   | 'command-list'
   /** `command` may be a whole command line. */
@@ -95,6 +99,7 @@ export interface EntryKeys {
   include?: string;
   exclude?: string;
   approve?: string;
+  approveAll?: string;
 }
 
 export interface ControlledServer {

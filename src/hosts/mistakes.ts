@@ -30,9 +30,9 @@ const LAUNCH_PARTS = ['env', 'environment', 'envFile', 'cwd', 'headers', 'header
 
 function ineffectiveSettings({ file, name, node, reading }: FileEntry, fields: JsonObject): ConfigProblem[] {
   const { keys, title } = file.host;
-  if (file.host.name === 'generic') return [];
+  if (file.host.quirks.includes('any-spelling')) return [];
   const honoured = [keys.env, keys.cwd, keys.envFile, keys.headersHelper, keys.include, keys.exclude, keys.approve];
-  honoured.push(...keys.headers, ...keys.switches, file.host.name === 'gemini' ? 'trust' : undefined);
+  honoured.push(...keys.headers, ...keys.switches, keys.approveAll);
   const consequenceOf = (key: string, value: Json): [string, string] | null => {
     if ((key === 'disabled' && value === true) || (key === 'enabled' && value === false)) {
       return ['the server is taken to run, and is audited', `Remove the entry, or switch the server off in ${title}.`];

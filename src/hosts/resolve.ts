@@ -84,7 +84,7 @@ function namedInArguments(launch: Launch): string[] {
 
 function headersFrom(options: JsonObject, values: Values): Record<string, string> {
   const requested = settingAt(options, 'requestOptions', 'headers');
-  const headers = Object.entries(isObject(requested) ? requested : {}).map(([name, value]) => [name, String(value)]);
+  const headers = Object.entries(isObject(requested) ? requested : {}).filter(([, value]) => typeof value === 'string');
   if (typeof options.apiKey === 'string') headers.push(['Authorization', `Bearer ${options.apiKey}`]);
   for (const { header, prefix, name } of headerVariables(options)) {
     const value = values.variable(name);

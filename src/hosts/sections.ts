@@ -45,14 +45,15 @@ export function entriesOf(root: Node, candidate: Candidate, project: string): Pl
       ? [{ name: parse(candidate.path).name, keys: [], node: root }]
       : membersOf(root, []).filter(isEntry);
   }
-  const takesLists = ['continue', 'generic'].includes(candidate.host.name);
+  const takesLists = candidate.host.quirks.includes('server-list');
   const sectionNodes = new Set(sections.map(({ node }) => node));
   return sections
     .filter(({ node }) => node.kind === 'map' || takesLists)
     .flatMap(({ keys, node }) => membersOf(node, keys))
     .filter(
       ({ node, keys }) =>
-        !sectionNodes.has(node) && (candidate.host.name !== 'generic' || keys[0] !== 'mcp' || looksLikeEntry(node)),
+        !sectionNodes.has(node) &&
+        (!candidate.host.quirks.includes('any-spelling') || keys[0] !== 'mcp' || looksLikeEntry(node)),
     );
 }
 

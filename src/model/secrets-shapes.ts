@@ -55,7 +55,7 @@ const CREDENTIAL_WORD = /^(?:pass|pwd|pw|pat|jwt|bearer|authorization|cookie)$/;
 const KIND_OF_KEY = /^(?:api|access|secret|private|auth|app|license|encryption|signing|master|admin|subscription)$/;
 const HINT = /^(?:keys?|auth|credentials?|creds|tokens|secrets|sig|signature|session|sessionid|code|salt)$/;
 const ABOUT_ONE =
-  /^(?:file|path|dir|ur[il]|endpoint|host|id|name|type|mode|method|env|var|header|command|cmd|helper|arn|ref|prefix|scopes?|user|username|address|stdin)$/;
+  /^(?:file|path|dir|ur[il]|endpoint|host|id|name|type|mode|method|env|var|header|command|cmd|helper|arn|ref|prefix|scopes?|user|username|address|stdin|provider|model|strategy|store|storage|backend|algorithm|region|version|format|domain|issuer|audience|tenant|project|sha|commit|hash|digest|rev|uuid)$/;
 const SWITCH = /^(?:no|use|skip|disable|enable|require|allow|ask|prompt|show|with|without|max|min)$/;
 
 /** `certain` names a credential; `possible` often names something else, so the value must look like one too. */
@@ -63,11 +63,18 @@ export function credentialName(name: string): 'certain' | 'possible' | null {
   const words = wordsOf(name).filter((word) => !/^\d+$/.test(word));
   const last = words.at(-1) ?? '';
   const isCredential = (word: string): boolean => CREDENTIAL.test(word) || CREDENTIAL_WORD.test(word);
-  if (ABOUT_ONE.test(last) || words.includes('public') || words.includes('publishable')) return null;
+  if (namesNoCredential(name)) return null;
   if (isCredential(last) || (last === 'key' && KIND_OF_KEY.test(words.at(-2) ?? ''))) {
     return SWITCH.test(words[0] ?? '') ? 'possible' : 'certain';
   }
-  return words.some((word) => isCredential(word) || HINT.test(word)) ? 'possible' : null;
+  const hasKey = words.some((word, index) => word === 'key' && KIND_OF_KEY.test(words[index - 1] ?? ''));
+  return HINT.test(last) || hasKey || words.some(isCredential) ? 'possible' : null;
+}
+
+/** Whether a name says that its value identifies or configures something, however random it looks. */
+export function namesNoCredential(name: string): boolean {
+  const words = wordsOf(name).filter((word) => !/^\d+$/.test(word));
+  return ABOUT_ONE.test(words.at(-1) ?? '') || words.includes('public') || words.includes('publishable');
 }
 
 const FILL_ME_IN = /^(?:your\w*|here|placeholder|insert|replace|paste|todo|changeme|aqui|votre|dein|x{3,})$/;
@@ -81,7 +88,7 @@ export function isPlaceholder(text: string): boolean {
 
 const BRACED_REFERENCE = /\$\{\{[^{}]*\}\}|\$\{[^{}]*\}|\{(?:env|file):[^{}]*\}|%[A-Za-z_]\w{2,}%/;
 // Inside a value, `$word` is more often part of a password than a variable, unless it is spelled like one.
-const BARE_REFERENCE = /(?<![\w$])\$(?:env:)?[A-Za-z_]\w*|\$(?:[A-Z]{3,}\b|[A-Za-z][A-Za-z\d]*_\w+)/;
+const BARE_REFERENCE = /(?<![^\s:=/"'])\$(?:env:)?[A-Za-z_]\w*|\$(?:[A-Z]{3,}\b|[A-Za-z][A-Za-z\d]*_\w+)/;
 
 /** A reference to a variable, in the syntax of any host or shell. */
 export const ANY_REFERENCE: RegExp = new RegExp(`${BRACED_REFERENCE.source}|${BARE_REFERENCE.source}`);

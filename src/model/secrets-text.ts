@@ -96,7 +96,7 @@ function isPath(value: string): boolean {
 
 const PAIR_NAME = /(?<![\w.-])(?:([\w.-]{1,80})\\*["']?[ \t]{0,4}[=:]|(--?[\w.-]{1,80})[ \t])[ \t]{0,4}/g;
 const QUOTED_VALUE = /(\\*")((?:(?!\1)(?:\\.|[^"\\]))*)\1|(')([^']*)'/y;
-const BARE_VALUE = /(?:(?:Bearer|Basic|Token) +)?(?:\$\{\{?[^{}]*\}\}?|\{\w+:[^{}]*\}|[^\s"'\\;&|<>(){},#])+/iy;
+const BARE_VALUE = /(?:(?:Bearer|Basic|Token) +)?(?:\$\{\{?[^{}]*\}\}?|\{\w+:[^{}]*\}|[^\s"'\\;&|<>(){},])+/iy;
 
 function maskPairs(text: string, masking: Masking): string {
   let masked = '';

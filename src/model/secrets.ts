@@ -1,6 +1,6 @@
 import { childPointer, isObject, type Json, type JsonObject } from './json.js';
 import type { Launch } from './launch.js';
-import { credentialName, looksGenerated, MASK } from './secrets-shapes.js';
+import { credentialName, looksGenerated, MASK, namesNoCredential } from './secrets-shapes.js';
 import { type Masking, maskText, maskValue } from './secrets-text.js';
 
 export { createRedactor } from './secrets-redact.js';
@@ -39,7 +39,7 @@ export function maskLaunch(launch: Launch): MaskedLaunch {
     Object.fromEntries(
       Object.entries(map).map(([name, value]) => [
         name,
-        maskValue(name, value, at(childPointer(pointer, name), scripted.has(name))),
+        maskVariable(name, value, at(childPointer(pointer, name), scripted.has(name))),
       ]),
     );
 
@@ -63,6 +63,10 @@ export function maskLaunch(launch: Launch): MaskedLaunch {
 /** Whether some of its arguments may be a script. */
 export function usesShell({ command = '', args = [] }: Launch): boolean {
   return [command, ...args].some((word) => SHELL.test(word));
+}
+
+function maskVariable(name: string, value: string, masking: Masking): string {
+  return isBareCredential(value) && !namesNoCredential(name) ? masking.hide(value) : maskValue(name, value, masking);
 }
 
 function maskArguments(command: string, args: string[], at: (index: number) => Masking): string[] {

@@ -46,6 +46,8 @@ export function parseWrapper(words: string[]): Wrapper | null {
     !/^(?:\/(?!proc\/|dev\/)|[A-Za-z]:[\\/])(?!.*\.\.)/.test(words[0] ?? '')
   )
     return null;
+  // To a package runner, a name with a slash is another package.
+  if (at > 0 && runner[0] !== 'node' && /[\\/]/.test(program)) return null;
   const verb = words[at + 1] === '--' ? at + 2 : at + 1;
   if (!RUNNER.test(runner.join(' ')) || words[verb] !== 'guard') return null;
 

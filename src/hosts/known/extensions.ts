@@ -45,6 +45,7 @@ export const CONTINUE: Host = defineHost({
   roots: ['mcpServers', 'projects.<project>.mcpServers', ''],
   precedence: 'keep-both',
   keys: { options: ['apiKey', 'requestOptions'] },
+  quirks: ['server-list'],
   references: ['${{ secrets.X }}', '${X}'],
   builtInTools: {
     read_file: READS,

@@ -21,7 +21,7 @@ export const GENERIC: Host = defineHost({
     options: ['oauth', 'auth', 'env_vars', 'bearer_token_env_var', 'env_http_headers'],
     switches: ['disabled', 'enabled'],
   },
-  quirks: ['command-line'],
+  quirks: ['any-spelling', 'server-list', 'command-line'],
   references: ['folder', '${X}', '${env:X}', '${input:X}', '{env:X}'],
   builtInTools: {},
 });

@@ -20,10 +20,11 @@ export const GEMINI: Host = defineHost({
     options: ['oauth', 'authProviderType', 'targetAudience', 'targetServiceAccount'],
     include: 'includeTools',
     exclude: 'excludeTools',
+    approveAll: 'trust',
   },
   quirks: ['default-when-empty'],
   references: ['${X}', '$X', '%X%'],
-  controls: ({ name, entry }, settings) => {
+  controls: ({ name }, settings) => {
     const allowed = listSetting(settings, 'mcp', 'allowed');
     const switches = {
       'mcp.allowed': allowed.length > 0 && !allowed.includes(name),
@@ -32,7 +33,6 @@ export const GEMINI: Host = defineHost({
     };
     return {
       off: Object.entries(switches).find(([, isOff]) => isOff)?.[0],
-      approved: entry.trust === true ? ['*'] : [],
     };
   },
   builtInTools: {
