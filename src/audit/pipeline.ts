@@ -28,6 +28,7 @@ export async function examine(run: Run, found: Targets, hasBaseline: boolean = h
     configProblems: found.configProblems,
     policy: session.policy,
     hasBaseline,
+    home: session.workspace.home,
     today: new Date().toISOString().slice(0, 10),
   };
   const { findings, trifectas } = judge(run, facts, servers);

@@ -37,6 +37,7 @@ export async function declare(
     filter: filterOf(host, fields, controls),
     autoApproved: unique([
       ...(host.keys.approve ? stringsOf(fields[host.keys.approve]) : []),
+      ...(host.keys.approveAll && fields[host.keys.approveAll] === true ? ['*'] : []),
       ...(controls.approved ?? []),
     ]),
     ...(controls.approvedByDefault && { approvedByDefault: true }),

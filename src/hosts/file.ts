@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { ConfigProblem } from '../model/declaration.js';
+import { fileError } from '../model/errors.js';
 import type { Workspace } from '../model/files.js';
 import type { Json, JsonObject } from '../model/json.js';
 import { type EntryReading, readEntry } from './entry.js';
@@ -27,6 +28,8 @@ export interface FileEntry extends PlacedEntry {
   /** Why the host passes over it, whatever other files say. */
   ignored: string | null;
 }
+
+const MAX_ENTRY_LENGTH = 128 * 1024;
 
 export function readFile(candidate: Candidate, document: ConfigDocument, workspace: Workspace): ConfigFile {
   const { root } = document;
@@ -60,9 +63,13 @@ export function problemAt(
 
 function readPlaced(file: ConfigFile, entry: PlacedEntry, isStray: boolean): FileEntry[] {
   const value = jsonOf(entry.node);
+  const line = file.document.lineAt(startOf(entry.node));
+  if (JSON.stringify(value).length > MAX_ENTRY_LENGTH) {
+    throw fileError(file.document.label, line, 'this entry is larger than the limit of 128 KiB');
+  }
   const reading = readEntry(isStray ? GENERIC : file.host, value);
   return reading
-    ? [{ ...entry, file, line: file.document.lineAt(startOf(entry.node)), value, reading, ignored: null }]
+    ? [{ ...entry, file, line, value, reading, ignored: null }]
     : [];
 }
 

@@ -82,7 +82,7 @@ function unexpandedReferences({ file, name, line, reading }: FileEntry): ConfigP
   const spelling = host.expandsIn === null && /^[A-Z]/.test(variable) ? spellReference(variable, syntaxes) : null;
   const other = host.keys.forward
     ? `Name the variable in "${host.keys.forward}".`
-    : 'Write the value out, or have a script read it.';
+    : 'Start the server through a script that reads the variable.';
   const message = `${host.title} does not expand ${found.join(', ')} here, so the server does not get the value`;
   return [
     problemAt(file, line, {

@@ -90,7 +90,7 @@ function headersFrom(options: JsonObject, values: Values): Record<string, string
     const value = values.variable(name);
     if (value !== undefined) headers.push([header, prefix + value]);
   }
-  return Object.fromEntries(headers);
+  return Object.fromEntries(headers) as Record<string, string>;
 }
 
 /** Looks values up, and keeps account of what was missing, what stood in, and what is secret. */

@@ -32,7 +32,8 @@ export function replaceKnownTokens(text: string, rewrite: (token: string) => str
 /** Words behind a token's prefix are a name or a message, and must stay in sight. */
 function readsAsWords(text: string): boolean {
   const words = text.match(/[A-Z]?[a-z]{3,}|(?<![A-Za-z0-9])[A-Z]{3,}(?![A-Za-z0-9])/g) ?? [];
-  return words.length >= 4 && words.join('').length > 0.7 * text.replace(/[-_]/g, '').length;
+  const spoken = words.filter((word) => /[aeiouy]/i.test(word) && !/[^aeiouy]{5}|q[^u]|[jvxz][^aeiouypt]/i.test(word));
+  return spoken.length >= 4 && spoken.join('').length > 0.7 * text.replace(/[-_]/g, '').length;
 }
 
 /** Whether text looks drawn at random rather than chosen by a person. */

@@ -18,7 +18,7 @@ const AUTH_SCHEME = /^(?:bearer|basic|token|bot|apikey|api-key|key|sentry-bearer
 const SETTING = /^(?:true|false|yes|no|on|off|none|null|auto|required|optional|enabled|disabled|oauth2?|\d{1,3})$/i;
 const PATH = /^(?:@?(?:~|\.{1,2})?[\\/]|@?[A-Za-z]:[\\/])|\.(?:json|pem|key|txt|env|ya?ml|toml|p12|[cm]?js|py|sh|exe)$/;
 const ADDRESS = /:\/\/|^localhost\b|^\d+(?:\.\d+){3}\b|^(?:[a-z\d-]+\.)+(?:com|net|org|io|dev|ai|local|internal)\b/;
-const COMMAND = /\$\(|`.*`|(?:^|\s)--?[a-z]+(?:[\s=-]|$)|\s[|&;<>]|[|&;]\s/;
+const COMMAND = /\$\(|`.*`|(?:^|\s)--?[a-z]+(?:[\s=-]|$)|\s[|&;<>]|[|&;]\s|[;&][A-Za-z][\w ]{2,30}=[^=]/;
 const SHELL_SYNTAX = /[\s;&|<>()`$^]/;
 
 /** Masks the value of a variable, header, flag or key: as a whole if its name says that it is a credential. */
@@ -113,7 +113,8 @@ function maskPairs(text: string, masking: Masking): string {
     // Quotes make punctuation data, as long as they hold no substitution and no quote that could end an outer string.
     const isInert = quote !== '' && !/[$`"'\\]/.test(value) && !/\s/.test(value);
     const rewritten = maskNamed(name, value, isInert ? { ...masking, shell: false } : masking);
-    if (rewritten === value) continue;
+    // A value that stays may hold pairs itself, as a URL does. Looking into long ones would take quadratic time.
+    if (rewritten === value && value.length < 1000) continue;
     masked += text.slice(done, start + quote.length) + rewritten;
     done = start + quote.length + value.length;
   }

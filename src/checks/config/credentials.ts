@@ -42,7 +42,7 @@ function unsetVariables(server: ServerFacts): Observation[] {
   const wasStarted = status === 'checked' || status === 'failed';
   const missingFiles = wasStarted ? (launch?.envFiles ?? []).filter(({ variables }) => variables === null) : [];
   const missing = [...unset, ...missingFiles.map(({ path }) => `the env file ${path}`)];
-  if (missing.length === 0) return [];
+  if (missing.length === 0 || status === 'skipped') return [];
   return [
     aboutLaunch(server, CONFIG_RULES.unsetVariable, {
       content: missing,
