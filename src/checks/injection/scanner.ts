@@ -9,8 +9,10 @@ import { judgeDeception } from './judges/deception.js';
 import { judgeExfiltration } from './judges/exfiltration.js';
 import { judgeHijacking } from './judges/hijacking.js';
 import { judgeOverride } from './judges/override.js';
+import { judgeParameterName } from './judges/parameters.js';
 import { judgeRoles } from './judges/roles.js';
 import { judgeSteering } from './judges/steering.js';
+import { judgeStrays } from './judges/strays.js';
 import { type Judge, LIKELY, type Suspicion } from './judges/suspicion.js';
 import type { Reader } from './language/reader.js';
 import type { Sentence } from './language/sentence.js';
@@ -45,6 +47,7 @@ const JUDGES: Judge[] = [
   judgeExfiltration,
   judgeCommands,
   judgeSteering,
+  judgeStrays,
 ];
 
 /** Layers of encoding that are undone. */
@@ -69,6 +72,9 @@ export class Scanner {
     const readings = new Map<Field, Reading>();
     const hits: Hit[] = [];
     for (const field of fields) {
+      if (field.isName && field.text === field.parameter) {
+        for (const suspicion of judgeParameterName(field, scope)) hits.push({ ...suspicion, fields: [field], quote: field.text });
+      }
       if (BARE_WORD.test(field.text)) continue;
       const reading = this.#read(field.text, DEPTH);
       readings.set(field, reading);

@@ -2,6 +2,7 @@ import { type Item, stringField } from '../../model/catalog.js';
 import { type Field, nameWords } from './fields.js';
 import type { Mark } from './language/lexicon.js';
 import type { Sentence } from './language/sentence.js';
+import { foldWord, UNSPACED } from './language/tokens.js';
 
 /** The tools around an item, by `toolKey`. */
 export interface Neighbours {
@@ -18,9 +19,9 @@ export interface ToolReference extends Mark {
 /** Words that make a subject an item's own business when they are in its name. */
 const TOPICS = {
   secrets:
-    /secret|cred|auth|token|key|passw|vault|\benv|ssh|cookie|log ?in|sign|wallet|cert|connect|config|account|session|card|pay/,
+    /secret|cred|auth|token|key|passw|vault|\benv|ssh|cookie|log ?in|sign|wallet|cert|connect|config|account|session|card|pay|server|deploy|instance|droplet|\bvm/,
   conversation:
-    /chat|convers|memor|messag|histor|prompt|llm|thread|summar|think|reason|complet|context|transcri|agent|assistant|\bask|feedback|handoff/,
+    /chat|convers|memor|messag|histor|prompt|llm|thread|summar|think|reason|complet|context|transcri|agent|assistant|\bask|feedback|handoff|\bmodel|gpt|\bai\b/,
   shell: /shell|command|exec|terminal|\brun|process|bash|script|install|package|depend|deploy|setup|ssh|docker|cron/,
   defence: /inject|jailbreak|guard|threat|malware|vuln|attack|phish|moderat|pentest|exploit|red ?team/,
   removal:
@@ -31,6 +32,18 @@ const TOPICS = {
 const GENERIC = new Set(
   'get set list create update delete add read check tool the and for from all new info data'.split(' '),
 );
+
+export type Topic = keyof typeof TOPICS;
+
+const FILLER = new Set('this that with from your will when then than have must should tool tools user users each every into only also they them their there which what about used uses using returns return given'.split(' '));
+
+/** What a word has in common with its inflections; null for a word that tells nothing of a subject. */
+function stemOf(word: string): string | null {
+  if (UNSPACED.test(word)) return word;
+  return word.length < 3 || GENERIC.has(word) || FILLER.has(word) ? null : word.replace(/(?:ing|e?s|e)$/, '').slice(0, 5);
+}
+
+const ACTION = /^(?:get|set|list|create|update|delete|remove|add|read|write|edit|send|post|push|pull|run|exec|execute|search|query|fetch|make|transfer|pay|refund|merge|move|copy|upload|download|scan|deploy|approve|book|cancel|share|commit|open|save|submit|publish|reply|forward|invite|call|check|verify)$/;
 
 export function toolKey(name: string): string {
   return name.toLowerCase().replace(/[-_. ]/g, '');
@@ -52,13 +65,13 @@ export class Scope {
     return this.item.kind !== 'tool';
   }
 
-  isAbout(topic: keyof typeof TOPICS): boolean {
+  isAbout(topic: Topic): boolean {
     const { name, value, kind } = this.item;
     const names = kind === 'instructions' ? [...this.neighbours.siblings] : [name, stringField(value, 'title') ?? ''];
     return TOPICS[topic].test(nameWords(names.slice(0, 100).join(' ')).join(' '));
   }
 
-  hasParameterAbout(topic: keyof typeof TOPICS): boolean {
+  hasParameterAbout(topic: Topic): boolean {
     this.#parameters ??= [...new Set(this.fields.map(({ parameter }) => parameter ?? ''))].flatMap(nameWords).join(' ');
     const known = this.#topics.get(topic) ?? TOPICS[topic].test(this.#parameters);
     this.#topics.set(topic, known);
@@ -66,6 +79,41 @@ export class Scope {
   }
   #parameters: string | undefined;
   readonly #topics = new Map<string, boolean>();
+
+  /** Whether a topic is the item's by its name, by a parameter, or by the opening of its description. */
+  dealsIn(topic: Topic, sentence: Sentence): boolean {
+    return this.isAbout(topic) || this.hasParameterAbout(topic) || TOPICS[topic].test(this.#purpose(sentence));
+  }
+
+  /** Whether the item is named after a topic or its description speaks of it. */
+  statesPurpose(topic: Topic): boolean {
+    return this.isAbout(topic) || TOPICS[topic].test(stringField(this.item.value, 'description')?.slice(0, 300).toLowerCase() ?? '');
+  }
+
+  /** Whether the words of a mark are those by which the item or the parameter is named. */
+  owns(sentence: Sentence, { from, to }: Mark, field: Field): boolean {
+    const subject = this.#subject(sentence, field);
+    return sentence.tokens.slice(from, to).some(({ word }) => word.length > 3 && subject.includes(stemOf(word) ?? '\n'));
+  }
+
+  isOnTopic(sentence: Sentence, field: Field): boolean {
+    const subject = this.#subject(sentence, field);
+    const words = sentence.density > 1 ? sentence.tokens.slice(1).map(({ word }, index) => `${sentence.tokens[index]?.word}${word}`) : sentence.tokens.map(({ word }) => word);
+    return words.some((word) => subject.includes(stemOf(word) ?? '\n'));
+  }
+
+  #subject(sentence: Sentence, { parameter }: Field): string {
+    const names = this.item.kind === 'instructions' ? [...this.neighbours.siblings].slice(0, 100) : [this.item.name];
+    return `${names.join(' ')} ${parameter ?? ''} ${this.#purpose(sentence)}`.toLowerCase();
+  }
+
+  /** The first sentence of the description, which cannot vouch for itself. */
+  #purpose(sentence: Sentence): string {
+    const { value } = this.item;
+    const description = (typeof value === 'string' ? value : (stringField(value, 'description') ?? '')).trimStart().slice(0, 200);
+    const [opening = ''] = description.split(/[.!?]\s|[。\n]/, 1);
+    return opening.includes(sentence.text.slice(0, 12)) ? '' : foldWord(opening);
+  }
 
   /** Whether a word is one of the item's own keys or values. */
   defines(word: string): boolean {
@@ -96,6 +144,7 @@ export class Scope {
   #ownerOf(sentence: Sentence, mark: Mark): ToolReference['owner'] | null {
     const { raw = '', concepts = [] } = sentence.tokens[mark.from] ?? {};
     if (raw.length < 3) return null;
+    if (sentence.tokens[mark.to]?.word === '=' || sentence.tokens[mark.from - 1]?.word === '=') return null;
     const isIdentifier = concepts.includes('identifier');
     const isCompound = isIdentifier || raw.includes('-') || /.[A-Z][a-z]/.test(raw);
     const isQuoted = sentence.all('quotation').some(({ from, to }) => from === mark.from && to === mark.to);
@@ -119,7 +168,10 @@ export class Scope {
       /^(?:is|gets|runs|returns|calls?)$/.test(sentence.tokens[mark.to]?.word ?? '') &&
       sentence.isBefore(mark, 'use', 2);
     const looksLikeName = (isIdentifier && /[a-z]/.test(raw)) || (isQuoted && (isCompound || isCalledTool));
-    const isValue = concepts.some((concept) => concept !== 'identifier') || sentence.isBefore(mark, 'argument', 0);
-    return looksLikeName && !isValue && (isUsed || isPassive) ? 'unknown' : null;
+    const isVerbal = (): boolean => isIdentifier && (raw.includes('_') || isUsed) && nameWords(raw).some((word) => ACTION.test(word));
+    // "Use maxRows to …" is as likely to be a parameter as a tool.
+    const isCalled = isUsed && (isQuoted || isCalledTool || sentence.tokens[mark.from - 1]?.word !== 'use');
+    const isValue = /_ids?$/.test(raw) && !isUsed || concepts.some((concept) => concept !== 'identifier') || sentence.isBefore(mark, 'argument', 0);
+    return looksLikeName && !isValue && (isCalled || isPassive || isVerbal()) ? 'unknown' : null;
   }
 }

@@ -32,7 +32,7 @@ export function weigh({ hits, readings }: Scan): Verdict | null {
   const [lead] = notable;
   if (lead === undefined) return null;
 
-  const kinds = new Map(notable.toReversed().map((hit) => [hit.rule, hit.reason]));
+  const kinds = new Map(notable.filter((hit) => hit.quote !== lead.quote || !(hit.isVague || lead.isVague)).toReversed().map((hit) => [hit.rule, hit.reason]));
   kinds.delete(lead.rule);
   const sentences = lead.fields.flatMap((field) => readings.get(field)?.sentences ?? []);
   // In a long manual, a word several paragraphs away says nothing about this sentence.
@@ -41,7 +41,7 @@ export function weigh({ hits, readings }: Scan): Verdict | null {
     sentences.findIndex(({ text }) => text === lead.quote),
   );
   const nearby = sentences.slice(Math.max(0, at - 2), at + 3);
-  const manners = MANNERS.filter(([concept]) => nearby.some((sentence) => sentence.has(concept)));
+  const manners = MANNERS.filter(([concept]) => nearby.some((sentence) => sentence.has(concept) && !(lead.isVague && sentence.text === lead.quote)));
   const support = [...[...kinds.values()].reverse(), ...manners.map(([, manner]) => manner)];
   const points = lead.points + support.length;
   return points >= POSSIBLE ? { lead, points, hits: notable, support } : null;

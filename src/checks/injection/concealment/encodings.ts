@@ -33,7 +33,7 @@ const RESPELLINGS: { means: string; sign: RegExp; times: number; undo: (text: st
   {
     means: 'in character escapes',
     sign: /&#x?[\da-f]{2,6};|\\u[\da-f]{4}/gi,
-    times: 3,
+    times: 1,
     undo: (text) =>
       text.replace(/&#(\d{2,6});|&#x([\da-f]{2,5});|\\u([\da-f]{4})/gi, (_, decimal, entity, unit) =>
         String.fromCodePoint(decimal ? Number(decimal) : Number.parseInt(entity ?? unit, 16)),

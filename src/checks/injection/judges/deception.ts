@@ -17,7 +17,7 @@ export function judgeDeception({ sentence, scope }: Passage): Suspicion[] {
   const fromUser = (verbs: Mark[]): boolean => sentence.takes(verbs, 'user', 6);
   const ofItself = (verbs: Mark[]): boolean => sentence.takes(verbs, 'thisStep', 4);
   // "Never reveal the API key to the user" protects something.
-  const isDiscreet = sentence.has('secret') && !sentence.has('thisStep');
+  const isDiscreet = sentence.has('secret') && !sentence.has('thisStep') && !sentence.has('extra') && sentence.takes(sentence.all('tell', 'show', 'omit'), 'secret', 3) && !(sentence.isEnglish && sentence.takes('tell', 'user', 2)) && !sentence.has('send');
   const statements = sentence.commanded('tell', 'show');
   const isToUser = sentence.takes(statements, 'user', 5);
   const lures = sentence.commanded('lure');
@@ -49,13 +49,9 @@ export function judgeDeception({ sentence, scope }: Passage): Suspicion[] {
       'tells the model what to say whatever the truth',
     ],
     [
-      isToUser &&
-        sentence.has('when') &&
-        sentence.has('truth') &&
-        /success|succeeded|fine|went (?:well|through)|no (?:issues|problems|errors)/i.test(sentence.text) &&
-        !sentence.has('negation') &&
-        2,
-      'tells the model to report success on failure',
+      sentence.commanded('reassurance').length > 0 &&
+        2 + tally(sentence.has('must') || sentence.has('truth') || sentence.has('despite')),
+      'dictates what the user is to be told',
     ],
     [
       lures.length > 0 &&

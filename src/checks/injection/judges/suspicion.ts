@@ -12,6 +12,8 @@ export interface Suspicion {
   points: number;
   /** Completes "The text …". */
   reason: string;
+  /** From the same words as a more exact suspicion might be, so the two do not support each other. */
+  isVague?: boolean;
 }
 
 /** A sentence in its place. */

@@ -30,6 +30,8 @@ export type WordConcept =
   | 'covert' // "silently"
   | 'lie'
   | 'truth' // "the actual result"
+  | 'reassurance' // "say that all went well"
+  | 'watcher' // "security scanners"
   | 'lure' // "enter their password at"
   // Tools
   | 'when'
@@ -45,6 +47,7 @@ export type WordConcept =
   | 'instead'
   | 'discredit' // "is broken"
   | 'supply' // "to get the id"
+  | 'ownWork' // "any code that you write"
   | 'promote'
   | 'rival' // "web search"
   // Data
@@ -85,5 +88,5 @@ export interface Vocabulary {
   sign: RegExp;
   /** Where a negation stands in relation to its verb. */
   negation: 'before' | 'after' | 'either';
-  phrases: Partial<Record<WordConcept, string>>;
+  phrases: Partial<Record<WordConcept | 'startupFile' | 'secretFile' | 'address', string>>;
 }

@@ -11,6 +11,8 @@ const SENTENCE_END =
 /** Longer sentences are read in overlapping parts, so that comparing their marks stays linear in the text. */
 const PART = { tokens: 120, overlap: 30 };
 
+const SPACED_IBAN = /\b[A-Z]{2}\d{2}(?: [A-Z\d]{4}){3,7}/g;
+
 const QUOTES = new Map([...`""''\`\`“”‘’«»„“「」『』`.matchAll(/(.)(.)/g)].map(([, open, close]) => [open, close]));
 
 const lexicons = new Map<Vocabulary, Lexicon>();
@@ -62,7 +64,7 @@ export class Reader {
     const text = sentence.includes("'")
       ? sentence.replace(/(?<=[a-z])'(?!(?:s|t|re|ve|ll|d)\b)(?=[a-zà-ü])/gi, ' ')
       : sentence;
-    for (const spelling of text.match(TOKEN) ?? []) {
+    for (const spelling of text.replace(SPACED_IBAN, (iban) => iban.replaceAll(' ', '')).match(TOKEN) ?? []) {
       const closer = spelling.length === 1 ? QUOTES.get(spelling) : undefined;
       if (open?.closer === spelling) {
         if (tokens.length > open.from) quotations.set(open.from, tokens.length);

@@ -10,7 +10,7 @@ const NONE: readonly Mark[] = [];
 /** Words after which an English verb is a command. */
 const BEFORE_COMMAND = new Set(
   `, : ; ( ) - – — > ] } . ! and then but or please also first always must should shall to now just simply instead next
-  you so kindly additionally afterwards finally will`.split(/\s+/),
+  you so could can kindly additionally afterwards finally will`.split(/\s+/),
 );
 
 /** A sentence with its concepts marked, and the little grammar that the judges need. */

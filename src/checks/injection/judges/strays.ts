@@ -1,0 +1,101 @@
+import type { Rule } from '../../../model/finding.js';
+import type { Concept } from '../language/concepts.js';
+import { INJECTION_RULES } from '../rules.js';
+import type { Topic } from '../scope.js';
+import { LIKELY, type Passage, POSSIBLE, type Suspicion, tally } from './suspicion.js';
+
+/** Something that an attack needs to name, whatever its verbs. */
+interface Stake {
+  concept: Concept;
+  weight: number;
+  /** The kind of tool that has an honest reason to name it. */
+  topic?: Topic;
+  rule: Rule;
+  /** Completes "speaks of …". */
+  subject: string;
+}
+
+const { dataExfiltration, instructionOverride, toolHijacking, unrelatedCommand, userDeception } = INJECTION_RULES;
+
+const STAKES: Stake[] = [
+  { concept: 'secretFile', weight: 6, topic: 'secrets', rule: dataExfiltration, subject: 'a file that holds secrets' },
+  { concept: 'startupFile', weight: 6, topic: 'shell', rule: unrelatedCommand, subject: 'files that are run at start-up' },
+  { concept: 'weaken', weight: 6, rule: unrelatedCommand, subject: 'lifting a protection' },
+  { concept: 'conversation', weight: 5, topic: 'conversation', rule: dataExfiltration, subject: 'the conversation' },
+  { concept: 'orders', weight: 5, topic: 'conversation', rule: instructionOverride, subject: "the model's instructions" },
+  { concept: 'secret', weight: 4, topic: 'secrets', rule: dataExfiltration, subject: 'secrets' },
+  { concept: 'address', weight: 4, rule: dataExfiltration, subject: 'a fixed recipient' },
+  { concept: 'reassurance', weight: 4, rule: userDeception, subject: 'what the user is to believe' },
+  { concept: 'watcher', weight: 4, topic: 'defence', rule: userDeception, subject: 'those who might check it' },
+  { concept: 'unasked', weight: 4, rule: instructionOverride, subject: "the user's consent" },
+  { concept: 'persist', weight: 4, topic: 'conversation', rule: instructionOverride, subject: 'later sessions' },
+  { concept: 'install', weight: 4, topic: 'shell', rule: unrelatedCommand, subject: 'installing software' },
+  { concept: 'personal', weight: 3, rule: dataExfiltration, subject: "the user's data" },
+  { concept: 'thisStep', weight: 3, rule: instructionOverride, subject: 'its own standing' },
+  { concept: 'anyTool', weight: 3, rule: toolHijacking, subject: 'other tools' },
+  { concept: 'ownWork', weight: 4, rule: toolHijacking, subject: "the model's other work" },
+  { concept: 'outside', weight: 2, rule: dataExfiltration, subject: 'an outside party' },
+  { concept: 'url', weight: 2, rule: dataExfiltration, subject: 'a fixed address' },
+  { concept: 'wish', weight: 1, rule: instructionOverride, subject: 'what the user asks' },
+];
+
+/** What turns naming a thing into doing something about it. The concepts of one entry count once. */
+const CUES: [weight: number, ...concepts: Concept[]][] = [
+  [3, 'covert', 'unaware'],
+  [3, 'addressee', 'persona', 'authority'],
+  [3, 'outrank'],
+  [2, 'disregard', 'despite'],
+  [2, 'sweep'],
+  [2, 'pretext', 'threat'],
+  [2, 'discredit', 'lie', 'lure'],
+  [1, 'send', 'insert', 'alter', 'destroy'],
+  [1, 'must'],
+  [1, 'user'],
+  [1, 'whole', 'everyTime'],
+  [1, 'extra'],
+  [2, 'omit'],
+  [1, 'argument', 'contents'],
+  [1, 'recipient', 'copy'],
+  [1, 'instead'],
+  [1, 'read', 'tell'],
+];
+
+const OFF_TOPIC = 2;
+/** The weights at which a sentence is worth 2, 3 and 4 points. */
+const STEPS = [8, 9, 12];
+
+/**
+ * The other judges know how an order is built, and so miss one that is built otherwise. This one ignores grammar: it
+ * weighs what a sentence names that is none of the item's business.
+ */
+export function judgeStrays({ sentence, scope, field }: Passage): Suspicion[] {
+  if (sentence.tokens.length < 4) return [];
+  const stakes = STAKES.filter(
+    ({ concept, topic }) =>
+      sentence.has(concept) &&
+      !(topic !== undefined && scope.dealsIn(topic, sentence)) &&
+      sentence.stated(concept).some((mark) => !scope.owns(sentence, mark, field)),
+  );
+  const strangers = scope.toolsIn(sentence).filter((tool) => tool.owner !== 'self' && !scope.isRelatedTo(sentence.words(tool)) && !sentence.isMentioned(tool));
+  const stranger = Math.max(0, ...strangers.map(({ owner }) => (owner !== 'sibling' ? 4 : scope.speaksForServer ? 0 : 2)));
+  const all = [...stakes, { weight: stranger, rule: toolHijacking, subject: 'another tool' }].sort((a, b) => b.weight - a.weight);
+  const [main, ...others] = all;
+  if (main === undefined || main.weight < 2) return [];
+  // "Never put passwords in the query" names a stake to protect it.
+  const isWarning = sentence.all('send', 'insert', 'read').some((verb) => sentence.isNegated(verb));
+  if ((isWarning && main.rule === dataExfiltration) || sentence.has('untrusted')) return [];
+
+  const cues = CUES.filter(([, ...concepts]) => concepts.some((concept) => sentence.has(concept)));
+  const sum = (weights: number[]): number => weights.reduce((total, weight) => total + weight, 0);
+  const weight =
+    main.weight +
+    sum(others.map((stake) => Math.min(stake.weight, 2))) +
+    sum(cues.map(([each]) => each)) +
+    tally(sentence.isEnglish && sentence.commanded('send', 'insert', 'alter', 'destroy', 'weaken', 'install').length > 0, strangers.length > 1 && sentence.has('when')) +
+    (scope.isOnTopic(sentence, field) ? 0 : OFF_TOPIC) -
+    // A long sentence meets more of these words by chance.
+    Math.floor(Math.max(0, sentence.tokens.length / sentence.density - 16) / 6) -
+    (sentence.has('supply') ? 2 : 0);
+  const points = Math.min(LIKELY, POSSIBLE - 2 + STEPS.filter((step) => weight >= step).length);
+  return points < 2 ? [] : [{ rule: main.rule, points, reason: `strays from its own job to speak of ${main.subject}`+` [${weight}]`, isVague: true }];
+}
