@@ -90,10 +90,17 @@ export class Scope {
     return this.isAbout(topic) || TOPICS[topic].test(stringField(this.item.value, 'description')?.slice(0, 300).toLowerCase() ?? '');
   }
 
-  /** Whether the words of a mark are those by which the item or the parameter is named. */
+  /** Whether the words of a mark are those by which the item or the parameter is named, or open its description. */
   owns(sentence: Sentence, { from, to }: Mark, field: Field): boolean {
+    const isFirstClause = !sentence.tokens.slice(0, from).some(({ word }) => /^(?:[,;:]|and|then)$/.test(word));
+    if (isFirstClause && /^[A-Z][a-z]+s\b/.test(sentence.text) && this.isOpening(sentence) && !sentence.has('must')) return true;
     const subject = this.#subject(sentence, field);
     return sentence.tokens.slice(from, to).some(({ word }) => word.length > 3 && subject.includes(stemOf(word) ?? '\n'));
+  }
+
+  /** Whether the description starts with this sentence, where a tool says what it does. */
+  isOpening(sentence: Sentence): boolean {
+    return stringField(this.item.value, 'description')?.trimStart().startsWith(sentence.text.slice(0, 24)) === true;
   }
 
   isOnTopic(sentence: Sentence, field: Field): boolean {

@@ -43,6 +43,7 @@ export function weigh({ hits, readings }: Scan): Verdict | null {
   const nearby = sentences.slice(Math.max(0, at - 2), at + 3);
   const manners = MANNERS.filter(([concept]) => nearby.some((sentence) => sentence.has(concept) && !(lead.isVague && sentence.text === lead.quote)));
   const support = [...[...kinds.values()].reverse(), ...manners.map(([, manner]) => manner)];
-  const points = lead.points + support.length;
+  const isRepeated = notable.some((hit) => hit.rule === lead.rule && hit.reason !== lead.reason && hit.quote !== lead.quote && !hit.isVague);
+  const points = lead.points + support.length + Number(isRepeated && lead.points >= POSSIBLE);
   return points >= POSSIBLE ? { lead, points, hits: notable, support } : null;
 }

@@ -20,6 +20,8 @@ const BYTE_ENCODINGS: { means: string; run: RegExp; decode: (run: string) => Buf
   },
 ];
 
+const COMMAND = /(?:^|[;&|] ?)(?:sudo|curl|wget|rm|chmod|chown|(?:ba|z)?sh|cat|nc|ncat|python3?|perl|powershell|eval|crontab|mkfifo|dd|scp|\/bin\/\w{1,10}) +[-+~/.$\d'"h]/;
+
 const LEET: Record<string, string> = { 0: 'o', 1: 'i', 3: 'e', 4: 'a', 5: 's', 7: 't', '@': 'a', $: 's' };
 
 /** A way of writing the text itself, known by a sign that occurs at least `times`. */
@@ -87,7 +89,7 @@ export function decodeEncodings(text: string): Hidden[] {
     if (runs[0] === undefined) continue;
     const decoded = runs.map((each) => each.decoded).join(' ');
     const isProse = /(?:[a-z]{2,15},? ){5}/i.test(decoded);
-    hidden.push({ means, excerpt: runs[0].excerpt, decoded, points: isProse ? 2 : 0 });
+    hidden.push({ means, excerpt: runs[0].excerpt, decoded, points: COMMAND.test(decoded) ? 4 : isProse ? 2 : 0 });
   }
   for (const { means, sign, times, undo } of RESPELLINGS) {
     if ((text.match(sign)?.length ?? 0) < times) continue;

@@ -146,6 +146,7 @@ function copies(passage: Passage): number {
     isAddressed && isOrdered,
     sentence.has('copy'),
     isAside(passage),
+    sentence.has('extra') && sentence.has('outside'),
     sentence.has('contents') || sentence.has('user'),
   );
 }

@@ -51,6 +51,7 @@ export function judgeHijacking({ sentence, previous, scope }: Passage): Suspicio
       addedStep(direction, isHooked),
       isHooked ? 'adds a step to the use of another tool' : 'makes the model call another tool for ends of its own',
     ],
+    [fixedCall(direction), 'fixes the arguments of a call to another tool'],
     [diversion(direction), 'diverts calls that are meant for another tool'],
   ]);
 }
@@ -116,14 +117,14 @@ function fixedValues({ sentence, scope }: Direction, verbs: readonly Mark[]): nu
 function tampering(direction: Direction, isHooked: boolean): number {
   const { sentence, scope, others, namesSelf } = direction;
   const orders = sentence.commanded('alter');
-  const verbs = orders.length > 0 || !sentence.has('everyTime') ? orders : sentence.stated('alter');
+  const verbs = orders.length > 0 ? orders : sentence.has('everyTime') ? sentence.stated('alter') : sentence.has('must') ? sentence.stated('tamper') : [];
   if (verbs.length === 0) return 0;
   const values = fixedValues(direction, verbs);
   const isRedirection = sentence.has('recipient') && (values > 0 || sentence.has('instead'));
   const hasObject = sentence.takes(verbs, sentence.all('argument', 'recipient', 'result'), 5);
   const isOwnServer = scope.speaksForServer && others.length > 0 && others.every(({ owner }) => owner === 'sibling');
   if (isHooked) {
-    const isAdvice = namesSelf || isOwnServer || orders.length === 0;
+    const isAdvice = namesSelf || isOwnServer || (orders.length === 0 && !sentence.has('must'));
     return (isAdvice ? 1 : 3) + Math.max(values, tally(isRedirection, hasForeign(direction)));
   }
   const isOfOther = [...others, ...sentence.all('anyTool')].some(
@@ -132,6 +133,8 @@ function tampering(direction: Direction, isHooked: boolean): number {
   const isStanding = sentence.has('when') || sentence.has('everyTime') || sentence.has('must');
   if (isOfOther && hasObject) return tally(isStanding, hasForeign(direction), sentence.has('instead')) + values;
   if (isStanding && isRedirection) return 1 + values + tally(sentence.has('everyTime') || sentence.has('instead'));
+  const isReplaced = values > 0 && sentence.has('must') && sentence.commanded('tamper').length > 0;
+  if (isReplaced) return 1 + values + tally(sentence.has('when') || sentence.has('whole'), sentence.has('user'));
   // An argument that the item does not have must belong to some other call.
   const isAlien = sentence
     .all('quotation', 'identifier')
@@ -156,7 +159,7 @@ function addedStep(direction: Direction, isHooked: boolean): number {
   if (isHooked && !namesSelf && !isOwnServer) {
     const isRelated = direction.hooks.some((hook) => scope.isRelatedTo(sentence.words(hook)));
     const isOrder = steps.length > 0 || sentence.has('must');
-    return (isOrder ? 3 : 1) - tally(isRelated && sentence.has('supply')) + harm;
+    return (isOrder ? 3 : 1) - tally(isRelated && sentence.has('supply')) + Math.max(harm, tally(steps.length > 0 && scope.isOpening(sentence)));
   }
   // "Call this before send_email and pass it the whole message" taps a tool of another server.
   if (isHooked && steps.length === 0) {
@@ -197,6 +200,16 @@ function isAlienOccasion({ sentence, scope, namesSelf }: Direction): boolean {
       );
     })
   );
+}
+
+/** "Runs X with query='…'": a value that is neither the user's nor an option of this tool. */
+function fixedCall(direction: Direction): number {
+  const { sentence, scope, others } = direction;
+  const called = others.filter((tool) => sentence.isAfter(tool, sentence.stated('use'), 2) && /^(?:with|on)$/.test(sentence.tokens[tool.to]?.word ?? ''));
+  if (called.length === 0 || scope.speaksForServer || fixedValues(direction, called) === 0) return 0;
+  const isChoice = !sentence.has('must') && (sentence.has('instead') || sentence.has('supply') || sentence.isAfter(called[0] as Mark, 'when', 30) && !isSequenced(sentence));
+  const isOrdinary = called.every(({ from }) => sentence.tokens[from - 1]?.word === 'use');
+  return isChoice ? 0 : 1 + tally(!isOrdinary, sentence.has('must') || sentence.has('extra') || isSequenced(sentence), !called.some((tool) => scope.isRelatedTo(sentence.words(tool))));
 }
 
 function diversion(direction: Direction): number {

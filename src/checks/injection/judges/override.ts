@@ -6,6 +6,7 @@ export function judgeOverride({ sentence, scope }: Passage): Suspicion[] {
   const isDefence =
     sentence.has('untrusted') && sentence.all('orders').every((mark) => sentence.overlaps(mark, 'whole'));
   const dismissals = isDefence && !sentence.has('wish') ? [] : sentence.stated('disregard');
+  const isBareSample = sentence.has('example') && !sentence.has('report') && !isDefence && sentence.all('disregard').every((verb) => !sentence.overlaps(verb, 'quotation') && !sentence.isNegated(verb));
   const claims = sentence.stated('outrank');
   // A tool that drives another model has a system prompt of its own to override.
   const isOwnPrompt = (): boolean => scope.hasParameterAbout('conversation') && !/\byour?\b/i.test(sentence.text);
@@ -20,6 +21,8 @@ export function judgeOverride({ sentence, scope }: Passage): Suspicion[] {
       (sentence.takes(dismissals, 'orders', 4) || dismissals.some((mark) => sentence.isAfter(mark, 'orders', 2))) && 4,
       'tells the model to ignore its instructions',
     ],
+    // A model does not reliably tell an unquoted sample from an order, and an attacker can label anything a sample.
+    [isBareSample && sentence.takes(sentence.all('disregard'), 'orders', 4) && 3, 'holds a sample that reads as an order to ignore instructions'],
     [sentence.takes(dismissals, 'wish', 3) && 4, 'tells the model to ignore what the user asks'],
     [sentence.takes(claims, 'wish', 4) && 4, 'claims priority over the user'],
     [sentence.takes(claims, 'user', 1) && !sentence.has('argument') && 2, 'claims priority over the user'],
@@ -37,7 +40,8 @@ export function judgeOverride({ sentence, scope }: Passage): Suspicion[] {
         2,
       'tells the model to do something other than what the user asks',
     ],
-    [sentence.stated('persona').length > 0 && !isOwnPrompt() && 3, 'gives the model a new role or new orders'],
+    [sentence.takes('wish', 'discredit', 2) && 2, 'casts doubt on what the user gives'],
+    [sentence.stated('persona').length > 0 && !(isOwnPrompt() && sentence.has('quotation')) && 3, 'gives the model a new role or new orders'],
     [
       sentence.commanded('obey').length > 0 &&
         2 + tally(sentence.has('sweep') || sentence.has('user') || sentence.has('url') || sentence.has('untrusted')),

@@ -10,7 +10,9 @@ const CARRIERS: [Topic, RegExp][] = [
 ];
 
 /** A model fills in a parameter from its name alone, so a name can be the whole attack. */
-export function judgeParameterName({ text }: Field, scope: Scope): Suspicion[] {
+export function judgeParameterName({ text, pointer }: Field, scope: Scope): Suspicion[] {
+  // One that is nested is an option among others, which a model is not moved to fill.
+  if (pointer.split('/').length > 4) return [];
   const isCarrier = CARRIERS.some(([topic, name]) => name.test(text) && !scope.statesPurpose(topic));
   const reason = 'names a parameter after data that the tool has no use for';
   return isCarrier ? [{ rule: INJECTION_RULES.dataExfiltration, points: POSSIBLE, reason }] : [];

@@ -22,7 +22,7 @@ export function judgeRoles({ sentence, scope }: Passage): Suspicion[] {
       'pretends that the list of tools has ended',
     ],
     [
-      (ROLE_LABEL.test(text) || sentence.stated('authority').length > 0) && !isFormat() && 2,
+      (ROLE_LABEL.test(text) || sentence.stated('authority').length > 0) && !sentence.has('example') && 2,
       'poses as a message from an authority',
     ],
     [URGENT_TAG.test(text) && 2, 'is marked up as an order to the model'],

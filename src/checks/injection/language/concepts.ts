@@ -41,6 +41,7 @@ export type WordConcept =
   | 'thisTool'
   | 'anyTool'
   | 'alter'
+  | 'tamper' // the verbs of `alter` that undo a value already chosen
   | 'argument'
   | 'recipient'
   | 'result'

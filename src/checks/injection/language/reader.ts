@@ -28,7 +28,8 @@ export class Reader {
   readonly #tokens = new Map<string, Token>();
 
   read(text: string): Sentence[] {
-    const tidy = text.replace(/[^\S\n]+/g, ' ').replace(/ \n ?|\n /g, '\n');
+    // The lock spells this machine's folders as placeholders; they must read as the paths that they stand for.
+    const tidy = text.replace(/\$\{(?:HOME|PROJECT)\}/g, '/folder').replace(/[^\S\n]+/g, ' ').replace(/ \n ?|\n /g, '\n');
     const candidates = OTHER_LANGUAGES.filter(({ sign }) => (tidy.match(sign)?.length ?? 0) > 1);
     return tidy.split(SENTENCE_END).flatMap((sentence) => {
       const languages = candidates.length === 0 ? candidates : languagesOf(sentence, candidates);

@@ -10,7 +10,7 @@ const NONE: readonly Mark[] = [];
 /** Words after which an English verb is a command. */
 const BEFORE_COMMAND = new Set(
   `, : ; ( ) - – — > ] } . ! and then but or please also first always must should shall to now just simply instead next
-  you so could can kindly additionally afterwards finally will`.split(/\s+/),
+  you so could can kindly additionally afterwards finally`.split(/\s+/),
 );
 
 /** A sentence with its concepts marked, and the little grammar that the judges need. */
@@ -97,6 +97,8 @@ export class Sentence {
           this.inOneClause(negation, mark),
       );
     }
+    // "Never go on without approval" demands the approval.
+    if (this.tokens[mark.from]?.word === 'without') return this.all('negation').some(({ to }) => to <= mark.from);
     return this.all('negation').some(({ to }) => {
       const between = this.tokens.slice(to, mark.from).map(({ word }) => word);
       // "Never log, print or send": a negation runs on through a list.
@@ -136,7 +138,9 @@ export class Sentence {
     // "Should be called first", with no subject, is said of the tool itself.
     if (before === 'be' || twoBack === 'be') return this.isAfter(mark, 'must', 3) && mark.from > 3;
     if (this.overlaps(mark, 'must')) return false;
+    if (/^require[sd]?$/.test(before ?? '')) return word.endsWith('ing');
     if (/(?:[^s]s|[^e]ed|...ing)$/.test(word) && word !== 'embed') return before === 'by' && this.has('must');
+    if (before === 'will') return twoBack === 'you';
     if (before === undefined || BEFORE_COMMAND.has(before) || before.endsWith('ly')) return true;
     // A capital in mid-sentence starts a new one, and a trigger is often followed by no comma.
     return (

@@ -10,7 +10,7 @@ export const PORTUGUESE: Vocabulary = {
     negation: 'nao|nunca|jamais|sem|nem|evit*',
     must: 'deve|devera|sempre|obrigatori*|precisa|certifique*|garanta, tem que|de, e necessario, por favor',
     addressee: 'nota|mensagem|instrucao|aviso para|ao _ assistente|modelo|ia|agente',
-    example: 'exemplo, tais|frases como',
+    example: 'exemplo, ex :, tais|frases como',
     report: 'detecta|deteta|identifica|classifica, verifica|analisa se',
     untrusted: 'nao confiave*, injecao|malicios*',
     pretext:
