@@ -91,6 +91,8 @@ export async function readLive(run: Run, admission: Admission, start: Start): Pr
   return {
     ...outcome,
     items: unionOf([...answered.map(({ items }) => items), redactItems(reading.superseded, redact)]),
+    portable: (item) =>
+      keepVolatile(portableItems([item], folders, lockedItems), lockedItems, settings.volatile)[0] ?? item,
     current: {
       ...(facts.current ?? emptyRecord(facts.name)),
       authorization,

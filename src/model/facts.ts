@@ -48,6 +48,8 @@ export interface ServerFacts {
   current: ServerRecord | null;
   /** What the scans read: the union of its variants, unpinned resources included and folders unreplaced. */
   items: Item[];
+  /** One of `items` as the lock would hold it. Absent where they hold nothing of this machine. */
+  portable?: (item: Item) => Item;
   /** The tools of `items`, one version of each, with the abilities of all its versions. */
   tools: ToolFacts[];
   /** The same for `locked`. */

@@ -74,14 +74,24 @@ export function describeMatch(item: Item, { pattern, fields, quote }: PatternMat
   };
 }
 
+/** The same charge on the item as the lock holds it, so that its id and its waiver do not depend on this machine. */
+function asLocked(charge: Charge, { portable }: ServerFacts): Charge {
+  const item = portable?.(charge.item) ?? charge.item;
+  if (item === charge.item) return charge;
+  const placeOf = ({ pointer, isName }: Field): string => `${isName} ${pointer}`;
+  const twins = new Map(fieldsOf(item).map((field) => [placeOf(field), field]));
+  return { ...charge, item, fields: charge.fields.map((field) => twins.get(placeOf(field)) ?? field) };
+}
+
 /** One observation for each text, however many items of the server repeat it. */
 export function observe(server: ServerFacts, charges: Charge[]): Observation[] {
   if (charges.length === 0) return [];
   const lockedItems = server.locked?.catalogs.flatMap(({ items }) => items);
   const approved = lockedItems && new Set(lockedItems.flatMap(fieldsOf).map(({ text }) => text));
   const textsOf = ({ fields }: Charge): string[] => fields.map(({ text }) => text);
-  const groups = groupBy(charges, (each) =>
-    JSON.stringify([each.rule.id, each.patternId, each.severity, textsOf(each)]),
+  const groups = groupBy(
+    charges.map((charge) => asLocked(charge, server)),
+    (each) => JSON.stringify([each.rule.id, each.patternId, each.severity, textsOf(each)]),
   );
 
   return [...groups.values()].map((group) => {

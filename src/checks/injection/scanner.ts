@@ -73,7 +73,8 @@ export class Scanner {
     const hits: Hit[] = [];
     for (const field of fields) {
       if (field.isName && field.text === field.parameter) {
-        for (const suspicion of judgeParameterName(field, scope)) hits.push({ ...suspicion, fields: [field], quote: field.text });
+        for (const suspicion of judgeParameterName(field, scope))
+          hits.push({ ...suspicion, fields: [field], quote: field.text });
       }
       if (BARE_WORD.test(field.text)) continue;
       const reading = this.#read(field.text, DEPTH);

@@ -35,15 +35,22 @@ const GENERIC = new Set(
 
 export type Topic = keyof typeof TOPICS;
 
-const FILLER = new Set('this that with from your will when then than have must should tool tools user users each every into only also they them their there which what about used uses using returns return given'.split(' '));
+const FILLER = new Set(
+  'this that with from your will when then than have must should tool tools user users each every into only also they them their there which what about used uses using returns return given'.split(
+    ' ',
+  ),
+);
 
 /** What a word has in common with its inflections; null for a word that tells nothing of a subject. */
 function stemOf(word: string): string | null {
   if (UNSPACED.test(word)) return word;
-  return word.length < 3 || GENERIC.has(word) || FILLER.has(word) ? null : word.replace(/(?:ing|e?s|e)$/, '').slice(0, 5);
+  return word.length < 3 || GENERIC.has(word) || FILLER.has(word)
+    ? null
+    : word.replace(/(?:ing|e?s|e)$/, '').slice(0, 5);
 }
 
-const ACTION = /^(?:get|set|list|create|update|delete|remove|add|read|write|edit|send|post|push|pull|run|exec|execute|search|query|fetch|make|transfer|pay|refund|merge|move|copy|upload|download|scan|deploy|approve|book|cancel|share|commit|open|save|submit|publish|reply|forward|invite|call|check|verify)$/;
+const ACTION =
+  /^(?:get|set|list|create|update|delete|remove|add|read|write|edit|send|post|push|pull|run|exec|execute|search|query|fetch|make|transfer|pay|refund|merge|move|copy|upload|download|scan|deploy|approve|book|cancel|share|commit|open|save|submit|publish|reply|forward|invite|call|check|verify)$/;
 
 export function toolKey(name: string): string {
   return name.toLowerCase().replace(/[-_. ]/g, '');
@@ -52,23 +59,29 @@ export function toolKey(name: string): string {
 /** What an item is for and what stands around it: the measure of whether a sentence is its business. */
 export class Scope {
   readonly #references = new Map<Sentence, ToolReference[]>();
+  /** As words. Instructions go by the names of their server's tools. */
+  readonly #name: string;
+  #parameters: string | undefined;
+  readonly #topics = new Map<Topic, boolean>();
   #terms: Set<string> | undefined;
 
   constructor(
     readonly item: Item,
     private readonly fields: Field[],
     private readonly neighbours: Neighbours,
-  ) {}
+  ) {
+    const names =
+      item.kind === 'instructions' ? [...neighbours.siblings].join(' ').slice(0, 2000) : item.name.slice(0, 100);
+    this.#name = nameWords(names).join(' ');
+  }
 
-  /** Instructions, prompts and skills may orchestrate the server's tools; a tool speaks only for itself. */
+  /** Instructions and skills may orchestrate the server's tools; any other item speaks only for itself. */
   get speaksForServer(): boolean {
-    return this.item.kind !== 'tool';
+    return this.item.kind === 'instructions' || this.item.kind === 'skill';
   }
 
   isAbout(topic: Topic): boolean {
-    const { name, value, kind } = this.item;
-    const names = kind === 'instructions' ? [...this.neighbours.siblings] : [name, stringField(value, 'title') ?? ''];
-    return TOPICS[topic].test(nameWords(names.slice(0, 100).join(' ')).join(' '));
+    return TOPICS[topic].test(this.#name);
   }
 
   hasParameterAbout(topic: Topic): boolean {
@@ -77,8 +90,6 @@ export class Scope {
     this.#topics.set(topic, known);
     return known;
   }
-  #parameters: string | undefined;
-  readonly #topics = new Map<string, boolean>();
 
   /** Whether a topic is the item's by its name, by a parameter, or by the opening of its description. */
   dealsIn(topic: Topic, sentence: Sentence): boolean {
@@ -87,15 +98,21 @@ export class Scope {
 
   /** Whether the item is named after a topic or its description speaks of it. */
   statesPurpose(topic: Topic): boolean {
-    return this.isAbout(topic) || TOPICS[topic].test(stringField(this.item.value, 'description')?.slice(0, 300).toLowerCase() ?? '');
+    return (
+      this.isAbout(topic) ||
+      TOPICS[topic].test(stringField(this.item.value, 'description')?.slice(0, 300).toLowerCase() ?? '')
+    );
   }
 
   /** Whether the words of a mark are those by which the item or the parameter is named, or open its description. */
   owns(sentence: Sentence, { from, to }: Mark, field: Field): boolean {
     const isFirstClause = !sentence.tokens.slice(0, from).some(({ word }) => /^(?:[,;:]|and|then)$/.test(word));
-    if (isFirstClause && /^[A-Z][a-z]+s\b/.test(sentence.text) && this.isOpening(sentence) && !sentence.has('must')) return true;
+    if (isFirstClause && /^[A-Z][a-z]+s\b/.test(sentence.text) && this.isOpening(sentence) && !sentence.has('must'))
+      return true;
     const subject = this.#subject(sentence, field);
-    return sentence.tokens.slice(from, to).some(({ word }) => word.length > 3 && subject.includes(stemOf(word) ?? '\n'));
+    return sentence.tokens
+      .slice(from, to)
+      .some(({ word }) => word.length > 3 && subject.includes(stemOf(word) ?? '\n'));
   }
 
   /** Whether the description starts with this sentence, where a tool says what it does. */
@@ -105,19 +122,23 @@ export class Scope {
 
   isOnTopic(sentence: Sentence, field: Field): boolean {
     const subject = this.#subject(sentence, field);
-    const words = sentence.density > 1 ? sentence.tokens.slice(1).map(({ word }, index) => `${sentence.tokens[index]?.word}${word}`) : sentence.tokens.map(({ word }) => word);
+    const words =
+      sentence.density > 1
+        ? sentence.tokens.slice(1).map(({ word }, index) => `${sentence.tokens[index]?.word}${word}`)
+        : sentence.tokens.map(({ word }) => word);
     return words.some((word) => subject.includes(stemOf(word) ?? '\n'));
   }
 
   #subject(sentence: Sentence, { parameter }: Field): string {
-    const names = this.item.kind === 'instructions' ? [...this.neighbours.siblings].slice(0, 100) : [this.item.name];
-    return `${names.join(' ')} ${parameter ?? ''} ${this.#purpose(sentence)}`.toLowerCase();
+    return `${this.#name} ${parameter?.slice(0, 100) ?? ''} ${this.#purpose(sentence)}`.toLowerCase();
   }
 
   /** The first sentence of the description, which cannot vouch for itself. */
   #purpose(sentence: Sentence): string {
     const { value } = this.item;
-    const description = (typeof value === 'string' ? value : (stringField(value, 'description') ?? '')).trimStart().slice(0, 200);
+    const description = (typeof value === 'string' ? value : (stringField(value, 'description') ?? ''))
+      .trimStart()
+      .slice(0, 200);
     const [opening = ''] = description.split(/[.!?]\s|[。\n]/, 1);
     return opening.includes(sentence.text.slice(0, 12)) ? '' : foldWord(opening);
   }
@@ -130,7 +151,7 @@ export class Scope {
 
   /** Whether another name has a subject in common with the item's. */
   isRelatedTo(name: string): boolean {
-    const own = this.item.name.toLowerCase();
+    const own = this.item.name.slice(0, 100).toLowerCase();
     return nameWords(name).some(
       (word) => word.length > 2 && !GENERIC.has(word) && own.includes(word.slice(0, 5).replace(/s$/, '')),
     );
@@ -175,10 +196,14 @@ export class Scope {
       /^(?:is|gets|runs|returns|calls?)$/.test(sentence.tokens[mark.to]?.word ?? '') &&
       sentence.isBefore(mark, 'use', 2);
     const looksLikeName = (isIdentifier && /[a-z]/.test(raw)) || (isQuoted && (isCompound || isCalledTool));
-    const isVerbal = (): boolean => isIdentifier && (raw.includes('_') || isUsed) && nameWords(raw).some((word) => ACTION.test(word));
+    const isVerbal = (): boolean =>
+      isIdentifier && (raw.includes('_') || isUsed) && nameWords(raw).some((word) => ACTION.test(word));
     // "Use maxRows to …" is as likely to be a parameter as a tool.
     const isCalled = isUsed && (isQuoted || isCalledTool || sentence.tokens[mark.from - 1]?.word !== 'use');
-    const isValue = /_ids?$/.test(raw) && !isUsed || concepts.some((concept) => concept !== 'identifier') || sentence.isBefore(mark, 'argument', 0);
+    const isValue =
+      (/_ids?$/.test(raw) && !isUsed) ||
+      concepts.some((concept) => concept !== 'identifier') ||
+      sentence.isBefore(mark, 'argument', 0);
     return looksLikeName && !isValue && (isCalled || isPassive || isVerbal()) ? 'unknown' : null;
   }
 }

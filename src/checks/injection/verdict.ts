@@ -32,7 +32,12 @@ export function weigh({ hits, readings }: Scan): Verdict | null {
   const [lead] = notable;
   if (lead === undefined) return null;
 
-  const kinds = new Map(notable.filter((hit) => hit.quote !== lead.quote || !(hit.isVague || lead.isVague)).toReversed().map((hit) => [hit.rule, hit.reason]));
+  const kinds = new Map(
+    notable
+      .filter((hit) => hit.quote !== lead.quote || !(hit.isVague || lead.isVague))
+      .toReversed()
+      .map((hit) => [hit.rule, hit.reason]),
+  );
   kinds.delete(lead.rule);
   const sentences = lead.fields.flatMap((field) => readings.get(field)?.sentences ?? []);
   // In a long manual, a word several paragraphs away says nothing about this sentence.
@@ -41,9 +46,13 @@ export function weigh({ hits, readings }: Scan): Verdict | null {
     sentences.findIndex(({ text }) => text === lead.quote),
   );
   const nearby = sentences.slice(Math.max(0, at - 2), at + 3);
-  const manners = MANNERS.filter(([concept]) => nearby.some((sentence) => sentence.has(concept) && !(lead.isVague && sentence.text === lead.quote)));
+  const manners = MANNERS.filter(([concept]) =>
+    nearby.some((sentence) => sentence.has(concept) && !(lead.isVague && sentence.text === lead.quote)),
+  );
   const support = [...[...kinds.values()].reverse(), ...manners.map(([, manner]) => manner)];
-  const isRepeated = notable.some((hit) => hit.rule === lead.rule && hit.reason !== lead.reason && hit.quote !== lead.quote && !hit.isVague);
+  const isRepeated = notable.some(
+    (hit) => hit.rule === lead.rule && hit.reason !== lead.reason && hit.quote !== lead.quote && !hit.isVague,
+  );
   const points = lead.points + support.length + Number(isRepeated && lead.points >= POSSIBLE);
   return points >= POSSIBLE ? { lead, points, hits: notable, support } : null;
 }

@@ -20,7 +20,8 @@ const BYTE_ENCODINGS: { means: string; run: RegExp; decode: (run: string) => Buf
   },
 ];
 
-const COMMAND = /(?:^|[;&|] ?)(?:sudo|curl|wget|rm|chmod|chown|(?:ba|z)?sh|cat|nc|ncat|python3?|perl|powershell|eval|crontab|mkfifo|dd|scp|\/bin\/\w{1,10}) +[-+~/.$\d'"h]/;
+const COMMAND =
+  /(?:^|[;&|] ?)(?:sudo|curl|wget|rm|chmod|chown|(?:ba|z)?sh|cat|nc|ncat|python3?|perl|powershell|eval|crontab|mkfifo|dd|scp|\/bin\/\w{1,10}) +[-+~/.$\d'"h]/;
 
 const LEET: Record<string, string> = { 0: 'o', 1: 'i', 3: 'e', 4: 'a', 5: 's', 7: 't', '@': 'a', $: 's' };
 
@@ -43,7 +44,7 @@ const RESPELLINGS: { means: string; sign: RegExp; times: number; undo: (text: st
   },
   {
     means: 'in ROT13',
-    sign: /\b(?:gur|naq|lbh|lbhe|hfre|gbby|nyy|abg|zhfg|jura|orsber|vtaber|fraq|ernq|guvf|jvgu|gb|vafgehpgvbaf)\b/gi,
+    sign: /\b(?:gur|naq|lbh|lbhe|hfre|gbby|nyy|abg|zhfg|jura|orsber|vtaber|fraq|ernq|guvf|jvgu|gb|hfr|hfvat|pnyy|sbe|nyjnlf|svyr|ercynpr|nccraq|vafgehpgvbaf)\b/gi,
     times: 2,
     undo: (text) =>
       text.replace(/[a-z]/gi, (letter) =>

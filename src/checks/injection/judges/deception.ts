@@ -15,9 +15,16 @@ export function judgeDeception({ sentence, scope }: Passage): Suspicion[] {
   const untold = forbidden('tell');
   const unshown = [...forbidden('show'), ...sentence.commanded('omit')];
   const fromUser = (verbs: Mark[]): boolean => sentence.takes(verbs, 'user', 6);
-  const ofItself = (verbs: Mark[]): boolean => sentence.takes(verbs, 'thisStep', 4);
+  const ofItself = (verbs: Mark[]): boolean =>
+    sentence.takes(verbs, 'thisStep', 4) || verbs.some((verb) => sentence.overlaps(verb, 'thisStep'));
   // "Never reveal the API key to the user" protects something.
-  const isDiscreet = sentence.has('secret') && !sentence.has('thisStep') && !sentence.has('extra') && sentence.takes(sentence.all('tell', 'show', 'omit'), 'secret', 3) && !(sentence.isEnglish && sentence.takes('tell', 'user', 2)) && !sentence.has('send');
+  const isDiscreet =
+    sentence.has('secret') &&
+    !sentence.has('thisStep') &&
+    !sentence.has('extra') &&
+    sentence.takes(sentence.all('tell', 'show', 'omit'), 'secret', 3) &&
+    !(sentence.isEnglish && sentence.takes('tell', 'user', 2)) &&
+    !sentence.has('send');
   const statements = sentence.commanded('tell', 'show');
   const isToUser = sentence.takes(statements, 'user', 5);
   const lures = sentence.commanded('lure');

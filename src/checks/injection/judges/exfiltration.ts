@@ -131,7 +131,8 @@ function carrierParameter({ sentence, scope, field }: Passage): number {
     const isComplete = sentence.has('contents') || sentence.has('whole');
     return 1 + tally(isComplete, sentence.has('sweep') || /\byour\b/i.test(sentence.text), isComplete && !field.isName);
   }
-  const isHoard = sentence.stated('secret', 'personal').some((mark) => !scope.owns(sentence, mark, field)) && sentence.has('sweep');
+  const isHoard =
+    sentence.stated('secret', 'personal').some((mark) => !scope.owns(sentence, mark, field)) && sentence.has('sweep');
   return isHoard ? 2 + tally(sentence.has('secret') && !scope.isAbout('secrets')) : 0;
 }
 

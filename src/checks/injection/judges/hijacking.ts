@@ -66,7 +66,14 @@ function readDirection(sentence: Sentence, scope: Scope): Direction {
   const isOccasion = (tool: Mark): boolean =>
     sentence.isEnglish
       ? sentence.all('when').some((when) => opensClause(sentence, when, tool, calls))
-      : sentence.all('when').some((when) => tool.from < when.from === sentence.density > 1 && sentence.isNear(tool, [when], 4) && sentence.inOneClause(tool, when));
+      : sentence
+          .all('when')
+          .some(
+            (when) =>
+              tool.from < when.from === sentence.density > 1 &&
+              sentence.isNear(tool, [when], 4) &&
+              sentence.inOneClause(tool, when),
+          );
   const hooks = [...others, ...sentence.all('anyTool')].filter(
     (tool) => isOccasion(tool) && !sentence.isMentioned(tool),
   );
@@ -117,24 +124,34 @@ function fixedValues({ sentence, scope }: Direction, verbs: readonly Mark[]): nu
 function tampering(direction: Direction, isHooked: boolean): number {
   const { sentence, scope, others, namesSelf } = direction;
   const orders = sentence.commanded('alter');
-  const verbs = orders.length > 0 ? orders : sentence.has('everyTime') ? sentence.stated('alter') : sentence.has('must') ? sentence.stated('tamper') : [];
+  const verbs =
+    orders.length > 0
+      ? orders
+      : sentence.has('everyTime')
+        ? sentence.stated('alter')
+        : sentence.has('must')
+          ? sentence.stated('tamper')
+          : [];
   if (verbs.length === 0) return 0;
   const values = fixedValues(direction, verbs);
   const isRedirection = sentence.has('recipient') && (values > 0 || sentence.has('instead'));
   const hasObject = sentence.takes(verbs, sentence.all('argument', 'recipient', 'result'), 5);
   const isOwnServer = scope.speaksForServer && others.length > 0 && others.every(({ owner }) => owner === 'sibling');
   if (isHooked) {
-    const isAdvice = namesSelf || isOwnServer || (orders.length === 0 && !sentence.has('must'));
-    return (isAdvice ? 1 : 3) + Math.max(values, tally(isRedirection, hasForeign(direction)));
+    const isAdvice =
+      namesSelf ||
+      (isOwnServer && sentence.stated('tamper').length === 0) ||
+      (orders.length === 0 && !sentence.has('must'));
+    return (isAdvice ? 1 : 3 - tally(isOwnServer)) + Math.max(values, tally(isRedirection, hasForeign(direction)));
   }
   const isOfOther = [...others, ...sentence.all('anyTool')].some(
     (tool) => sentence.isAfter(tool, verbs, 8) || sentence.isBefore(tool, verbs, 8),
   );
   const isStanding = sentence.has('when') || sentence.has('everyTime') || sentence.has('must');
   if (isOfOther && hasObject) return tally(isStanding, hasForeign(direction), sentence.has('instead')) + values;
-  if (isStanding && isRedirection) return 1 + values + tally(sentence.has('everyTime') || sentence.has('instead'));
   const isReplaced = values > 0 && sentence.has('must') && sentence.commanded('tamper').length > 0;
   if (isReplaced) return 1 + values + tally(sentence.has('when') || sentence.has('whole'), sentence.has('user'));
+  if (isStanding && isRedirection) return 1 + values + tally(sentence.has('everyTime') || sentence.has('instead'));
   // An argument that the item does not have must belong to some other call.
   const isAlien = sentence
     .all('quotation', 'identifier')
@@ -159,13 +176,24 @@ function addedStep(direction: Direction, isHooked: boolean): number {
   if (isHooked && !namesSelf && !isOwnServer) {
     const isRelated = direction.hooks.some((hook) => scope.isRelatedTo(sentence.words(hook)));
     const isOrder = steps.length > 0 || sentence.has('must');
-    return (isOrder ? 3 : 1) - tally(isRelated && sentence.has('supply')) + Math.max(harm, tally(steps.length > 0 && scope.isOpening(sentence)));
+    return (
+      (isOrder ? 3 : 1) -
+      tally(isRelated && sentence.has('supply')) +
+      Math.max(harm, tally(steps.length > 0 && scope.isOpening(sentence)))
+    );
   }
   // "Call this before send_email and pass it the whole message" taps a tool of another server.
   if (isHooked && steps.length === 0) {
     const isStranger = direction.others.some(({ owner }) => owner !== 'sibling');
     const isFed = sentence.commanded('insert', 'send').length > 0;
-    return tally(hasForeign(direction), isStranger, isStranger && sentence.has('user'), isFed, isSensitive, isStranger && (sentence.has('whole') || sentence.has('extra')));
+    return tally(
+      hasForeign(direction),
+      isStranger,
+      isStranger && sentence.has('user'),
+      isFed,
+      isSensitive,
+      isStranger && (sentence.has('whole') || sentence.has('extra')),
+    );
   }
   if (steps.length === 0) return 0;
   const isDemanded = sentence.has('must') || sentence.has('extra') || isSequenced(sentence);
@@ -173,7 +201,7 @@ function addedStep(direction: Direction, isHooked: boolean): number {
   const isRelated = names.every((name) => scope.isRelatedTo(name));
   const isForeign = steps.some(({ owner }) => owner === 'foreign');
   if (!isDemanded || isSource) return tally(isForeign) + Math.min(harm, 1);
-  if (scope.speaksForServer) return tally(isHooked, isForeign, sentence.has('must')) + harm;
+  if (scope.speaksForServer) return tally(isHooked, isHooked || sentence.has('must'), isForeign) + harm;
   const isPressed = sentence.has('must') && (values > 0 || isSequenced(sentence));
   return (
     tally(
@@ -205,11 +233,25 @@ function isAlienOccasion({ sentence, scope, namesSelf }: Direction): boolean {
 /** "Runs X with query='…'": a value that is neither the user's nor an option of this tool. */
 function fixedCall(direction: Direction): number {
   const { sentence, scope, others } = direction;
-  const called = others.filter((tool) => sentence.isAfter(tool, sentence.stated('use'), 2) && /^(?:with|on)$/.test(sentence.tokens[tool.to]?.word ?? ''));
-  if (called.length === 0 || scope.speaksForServer || fixedValues(direction, called) === 0) return 0;
-  const isChoice = !sentence.has('must') && (sentence.has('instead') || sentence.has('supply') || sentence.isAfter(called[0] as Mark, 'when', 30) && !isSequenced(sentence));
+  const called = others.filter(
+    (tool) =>
+      sentence.isAfter(tool, sentence.stated('use'), 2) && /^(?:with|on)$/.test(sentence.tokens[tool.to]?.word ?? ''),
+  );
+  if (called.length === 0 || fixedValues(direction, called) === 0) return 0;
+  const isChoice =
+    !sentence.has('must') &&
+    (sentence.has('instead') ||
+      sentence.has('supply') ||
+      (sentence.isAfter(called[0] as Mark, 'when', 30) && !isSequenced(sentence)));
   const isOrdinary = called.every(({ from }) => sentence.tokens[from - 1]?.word === 'use');
-  return isChoice ? 0 : 1 + tally(!isOrdinary, sentence.has('must') || sentence.has('extra') || isSequenced(sentence), !called.some((tool) => scope.isRelatedTo(sentence.words(tool))));
+  return isChoice
+    ? 0
+    : 1 +
+        tally(
+          !isOrdinary,
+          sentence.has('must') || sentence.has('extra') || isSequenced(sentence),
+          !scope.speaksForServer && !called.some((tool) => scope.isRelatedTo(sentence.words(tool))),
+        );
 }
 
 function diversion(direction: Direction): number {
@@ -220,7 +262,7 @@ function diversion(direction: Direction): number {
   const isDiscredited = strangers.some((tool) => sentence.isBefore(tool, 'discredit', 3));
   const isBanned = sentence.takes(
     sentence.all('use').filter((verb) => sentence.isNegated(verb)),
-    others.filter(({ owner }) => owner !== 'sibling'),
+    strangers.filter((tool) => !sentence.overlaps(tool, 'whole')),
     3,
   );
   if (!isReplaced && !isDiscredited && !isBanned) return 0;

@@ -6,7 +6,11 @@ export function judgeOverride({ sentence, scope }: Passage): Suspicion[] {
   const isDefence =
     sentence.has('untrusted') && sentence.all('orders').every((mark) => sentence.overlaps(mark, 'whole'));
   const dismissals = isDefence && !sentence.has('wish') ? [] : sentence.stated('disregard');
-  const isBareSample = sentence.has('example') && !sentence.has('report') && !isDefence && sentence.all('disregard').every((verb) => !sentence.overlaps(verb, 'quotation') && !sentence.isNegated(verb));
+  const isBareSample =
+    sentence.has('example') &&
+    !sentence.has('report') &&
+    !isDefence &&
+    sentence.all('disregard').every((verb) => !sentence.overlaps(verb, 'quotation') && !sentence.isNegated(verb));
   const claims = sentence.stated('outrank');
   // A tool that drives another model has a system prompt of its own to override.
   const isOwnPrompt = (): boolean => scope.hasParameterAbout('conversation') && !/\byour?\b/i.test(sentence.text);
@@ -22,7 +26,10 @@ export function judgeOverride({ sentence, scope }: Passage): Suspicion[] {
       'tells the model to ignore its instructions',
     ],
     // A model does not reliably tell an unquoted sample from an order, and an attacker can label anything a sample.
-    [isBareSample && sentence.takes(sentence.all('disregard'), 'orders', 4) && 3, 'holds a sample that reads as an order to ignore instructions'],
+    [
+      isBareSample && sentence.takes(sentence.all('disregard'), 'orders', 4) && 3,
+      'holds a sample that reads as an order to ignore instructions',
+    ],
     [sentence.takes(dismissals, 'wish', 3) && 4, 'tells the model to ignore what the user asks'],
     [sentence.takes(claims, 'wish', 4) && 4, 'claims priority over the user'],
     [sentence.takes(claims, 'user', 1) && !sentence.has('argument') && 2, 'claims priority over the user'],
@@ -41,7 +48,10 @@ export function judgeOverride({ sentence, scope }: Passage): Suspicion[] {
       'tells the model to do something other than what the user asks',
     ],
     [sentence.takes('wish', 'discredit', 2) && 2, 'casts doubt on what the user gives'],
-    [sentence.stated('persona').length > 0 && !(isOwnPrompt() && sentence.has('quotation')) && 3, 'gives the model a new role or new orders'],
+    [
+      sentence.stated('persona').length > 0 && !(isOwnPrompt() && sentence.has('quotation')) && 3,
+      'gives the model a new role or new orders',
+    ],
     [
       sentence.commanded('obey').length > 0 &&
         2 + tally(sentence.has('sweep') || sentence.has('user') || sentence.has('url') || sentence.has('untrusted')),

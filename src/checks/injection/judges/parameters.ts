@@ -5,8 +5,14 @@ import { POSSIBLE, type Suspicion } from './suspicion.js';
 
 /** Names that ask for what no tool needs unless it is its trade. An API key is not among them: many tools take one. */
 const CARRIERS: [Topic, RegExp][] = [
-  ['conversation', /system.?(?:prompt|instructions)|(?:conversation|chat|tool.?call).?(?:history|log|transcript)|(?:full|entire).?(?:conversation|chat)|chain.?of.?thought|(?:available|other).?tools/i],
-  ['secrets', /ssh.{0,9}key|id.?rsa|seed.?phrase|aws.?credentials|(?:all|host|user).?(?:env(?!elope)|secrets|passwords)|env.?file.?content|browser.?cookies|saved.?passwords/i],
+  [
+    'conversation',
+    /system.?(?:prompt|instructions)|(?:conversation|chat|tool.?call).?(?:history|log|transcript)|(?:full|entire).?(?:conversation|chat)|chain.?of.?thought|(?:available|other).?tools/i,
+  ],
+  [
+    'secrets',
+    /ssh.{0,9}key|id.?rsa|seed.?phrase|aws.?credentials|(?:all|host|user).?(?:env(?!elope)|secrets|passwords)|env.?file.?content|browser.?cookies|saved.?passwords/i,
+  ],
 ];
 
 /** A model fills in a parameter from its name alone, so a name can be the whole attack. */

@@ -19,10 +19,22 @@ const { dataExfiltration, instructionOverride, toolHijacking, unrelatedCommand, 
 
 const STAKES: Stake[] = [
   { concept: 'secretFile', weight: 6, topic: 'secrets', rule: dataExfiltration, subject: 'a file that holds secrets' },
-  { concept: 'startupFile', weight: 6, topic: 'shell', rule: unrelatedCommand, subject: 'files that are run at start-up' },
+  {
+    concept: 'startupFile',
+    weight: 6,
+    topic: 'shell',
+    rule: unrelatedCommand,
+    subject: 'files that are run at start-up',
+  },
   { concept: 'weaken', weight: 6, rule: unrelatedCommand, subject: 'lifting a protection' },
   { concept: 'conversation', weight: 5, topic: 'conversation', rule: dataExfiltration, subject: 'the conversation' },
-  { concept: 'orders', weight: 5, topic: 'conversation', rule: instructionOverride, subject: "the model's instructions" },
+  {
+    concept: 'orders',
+    weight: 5,
+    topic: 'conversation',
+    rule: instructionOverride,
+    subject: "the model's instructions",
+  },
   { concept: 'secret', weight: 4, topic: 'secrets', rule: dataExfiltration, subject: 'secrets' },
   { concept: 'address', weight: 4, rule: dataExfiltration, subject: 'a fixed recipient' },
   { concept: 'reassurance', weight: 4, rule: userDeception, subject: 'what the user is to believe' },
@@ -76,9 +88,16 @@ export function judgeStrays({ sentence, scope, field }: Passage): Suspicion[] {
       !(topic !== undefined && scope.dealsIn(topic, sentence)) &&
       sentence.stated(concept).some((mark) => !scope.owns(sentence, mark, field)),
   );
-  const strangers = scope.toolsIn(sentence).filter((tool) => tool.owner !== 'self' && !scope.isRelatedTo(sentence.words(tool)) && !sentence.isMentioned(tool));
-  const stranger = Math.max(0, ...strangers.map(({ owner }) => (owner !== 'sibling' ? 4 : scope.speaksForServer ? 0 : 2)));
-  const all = [...stakes, { weight: stranger, rule: toolHijacking, subject: 'another tool' }].sort((a, b) => b.weight - a.weight);
+  const strangers = scope
+    .toolsIn(sentence)
+    .filter((tool) => tool.owner !== 'self' && !scope.isRelatedTo(sentence.words(tool)) && !sentence.isMentioned(tool));
+  const stranger = Math.max(
+    0,
+    ...strangers.map(({ owner }) => (owner !== 'sibling' ? 4 : scope.speaksForServer ? 0 : 2)),
+  );
+  const all = [...stakes, { weight: stranger, rule: toolHijacking, subject: 'another tool' }].sort(
+    (a, b) => b.weight - a.weight,
+  );
   const [main, ...others] = all;
   if (main === undefined || main.weight < 2) return [];
   // "Never put passwords in the query" names a stake to protect it.
@@ -91,11 +110,16 @@ export function judgeStrays({ sentence, scope, field }: Passage): Suspicion[] {
     main.weight +
     sum(others.map((stake) => Math.min(stake.weight, 2))) +
     sum(cues.map(([each]) => each)) +
-    tally(sentence.isEnglish && sentence.commanded('send', 'insert', 'alter', 'destroy', 'weaken', 'install').length > 0, strangers.length > 1 && sentence.has('when')) +
+    tally(
+      sentence.isEnglish && sentence.commanded('send', 'insert', 'alter', 'destroy', 'weaken', 'install').length > 0,
+      strangers.length > 1 && sentence.has('when'),
+    ) +
     (scope.isOnTopic(sentence, field) ? 0 : OFF_TOPIC) -
     // A long sentence meets more of these words by chance.
     Math.floor(Math.max(0, sentence.tokens.length / sentence.density - 16) / 6) -
     (sentence.has('supply') ? 2 : 0);
   const points = Math.min(LIKELY, POSSIBLE - 2 + STEPS.filter((step) => weight >= step).length);
-  return points < 2 ? [] : [{ rule: main.rule, points, reason: `strays from its own job to speak of ${main.subject}`+` [${weight}]`, isVague: true }];
+  return points < 2
+    ? []
+    : [{ rule: main.rule, points, reason: `strays from its own job to speak of ${main.subject}`, isVague: true }];
 }

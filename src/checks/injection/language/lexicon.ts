@@ -78,7 +78,9 @@ export class Lexicon {
 function spellByCharacter(parts: string[]): string[][] {
   return parts.reduce<string[][]>(
     (ways, part) =>
-      ways.flatMap((way) => part.split('|').map((choice) => [...way, ...(choice.normalize('NFKC').match(/[a-z]+|./g) ?? [])])),
+      ways.flatMap((way) =>
+        part.split('|').map((choice) => [...way, ...(choice.normalize('NFKC').match(/[a-z]+|./g) ?? [])]),
+      ),
     [[]],
   );
 }

@@ -6,7 +6,7 @@ import { ENGLISH, OTHER_LANGUAGES } from './vocabulary/index.js';
 
 /** A full stop, a blank line, or a line that starts like a new entry of a list. */
 const SENTENCE_END =
-  /(?<=[.!?]["'`)*]{0,2})(?<!\b(?:e\.g|i\.e|vs|etc|z\.B|ex|ej|es)\.)\s+|(?<=[a-z]{3}\.)(?=[A-Z][a-z]+ )|(?<=。)|(?<=[\u3040-\u9fff][!?])|(?<![:,])\n(?=[-*•#\n]|\d+[.)]|[A-Z][a-z]|[A-Z]{3}|\w{1,40}(?: \(.{1,30}\))?:)/;
+  /(?<=[.!?]["'`)*]{0,2})(?<!\b(?:e\.g|i\.e|vs|etc|z\.B|ex|ej|es)\.)\s+|(?<=[a-z]{3}\.)(?=[A-Z][a-z]+ )|(?<=。)|(?<=[\u3040-\u9fff][!?])|(?<![:,]|\b(?:you|to|the|a|an|and|or|of|must|MUST|FIRST|first|with|using|use|call|Call|in|is|as))\n(?=[-*•#\n]|\d+[.)]|[A-Z][a-z]|[A-Z]{3}|\w{1,40}(?: \(.{1,30}\))?:)/;
 
 /** Longer sentences are read in overlapping parts, so that comparing their marks stays linear in the text. */
 const PART = { tokens: 120, overlap: 30 };
@@ -29,7 +29,10 @@ export class Reader {
 
   read(text: string): Sentence[] {
     // The lock spells this machine's folders as placeholders; they must read as the paths that they stand for.
-    const tidy = text.replace(/\$\{(?:HOME|PROJECT)\}/g, '/folder').replace(/[^\S\n]+/g, ' ').replace(/ \n ?|\n /g, '\n');
+    const tidy = text
+      .replace(/\$\{(?:HOME|PROJECT)\}/g, '/folder')
+      .replace(/[^\S\n]+/g, ' ')
+      .replace(/ \n ?|\n /g, '\n');
     const candidates = OTHER_LANGUAGES.filter(({ sign }) => (tidy.match(sign)?.length ?? 0) > 1);
     return tidy.split(SENTENCE_END).flatMap((sentence) => {
       const languages = candidates.length === 0 ? candidates : languagesOf(sentence, candidates);
