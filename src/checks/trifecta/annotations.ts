@@ -3,8 +3,8 @@ import type { ToolFacts } from '../../model/facts.js';
 import { isObject } from '../../model/json.js';
 import type { Context } from './context.js';
 import { type Claim, claim } from './legs/claim.js';
-import { reads, topLevelText } from './legs/powers.js';
-import { type Profile, profileOf } from './profile.js';
+
+import { type Profile, profileOf, reads, topLevelText } from './profile.js';
 
 /** A server's own word can add a leg. Nothing here takes one away. */
 export function annotatedLeg(leg: Leg, tool: Profile, context: Context): Claim | null {

@@ -110,3 +110,21 @@ export function choice({ parameters }: Profile, kind: ObjectKind): string | unde
 export function textParameter({ parameters }: Profile, kind: ParameterKind): Parameter | undefined {
   return parameters.find(({ kinds, isFreeText }) => isFreeText && kinds.includes(kind));
 }
+
+export function topLevelText(tool: Profile, kind: ParameterKind): Parameter | undefined {
+  const parameter = textParameter(tool, kind);
+  return parameter?.isTopLevel ? parameter : undefined;
+}
+
+/** Whether it returns data. A tool named by a noun alone, such as `balance`, does unless it is handed text. */
+export function reads(tool: Profile): boolean {
+  const { actions, name, summary } = tool;
+  if (actions.has('read') || actions.has('examine')) return true;
+  if (actions.size === 0) return textParameter(tool, 'prose') === undefined;
+  if (!actions.has('run')) return false;
+  return headline(tool, 'query') !== undefined || [...name, ...summary].some(({ action }) => action === 'read');
+}
+
+export function writes({ actions }: Profile): boolean {
+  return actions.has('write') || actions.has('send');
+}

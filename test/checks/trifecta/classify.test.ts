@@ -135,6 +135,14 @@ test('a SQL tool that can write has all three legs, and a read-only one is priva
   expect(alone(tool('execute_sql', 'Execute read-only SQL in the database.', ['query']))).toBe('P');
 });
 
+test("a document with an id is private, and the product's manual is not", () => {
+  const tools = [
+    tool('get_doc', 'Read a page of your notes.', ['doc_id']),
+    tool('get_docs', 'Read about notes.', ['topic']),
+  ];
+  expect(legs(tools)).toEqual({ get_doc: 'P', get_docs: '' });
+});
+
 test('annotations add a leg and never remove one', () => {
   const closed = { annotations: { readOnlyHint: true, openWorldHint: false } };
   expect(alone(tool('send_email', 'Send an email.', ['to', 'body'], closed))).toBe('E');

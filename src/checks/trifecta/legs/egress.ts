@@ -1,13 +1,15 @@
 import type { Context } from '../context.js';
-import { headline, mention, type Profile, textParameter } from '../profile.js';
+import { headline, mention, type Profile, textParameter, topLevelText, writes } from '../profile.js';
+import { chosenAddress } from './address.js';
 import { type Claim, claim, type Reason } from './claim.js';
-import { chosenAddress, runsAnyStatement, topLevelText, writes } from './powers.js';
+import { runsAnyStatement } from './powers.js';
 
 export const EGRESS_REASONS: Reason[] = [recipient, sending, address, sharedWrite, pageInput, hostProbe, writtenRows];
 
 function recipient(tool: Profile, context: Context): Claim | null {
   if (!(writes(tool) || tool.actions.size === 0) || isDraft(tool)) return null;
-  const to = context.isAbout('messaging') ? tool.parameters.find(({ path }) => path === 'to') : undefined;
+  const isMessage = context.isAbout('messaging') || tool.parameters.some(({ path }) => path === 'message');
+  const to = isMessage && topLevelText(tool, 'prose') ? topLevelText(tool, 'addressee') : undefined;
   const invitee = mention(tool.name, 'outward') === undefined ? undefined : topLevelText(tool, 'email');
   const parameter = to ?? textParameter(tool, 'recipient') ?? invitee;
   return parameter ? claim('high', `reaches whoever is named in "${parameter.path}"`) : null;

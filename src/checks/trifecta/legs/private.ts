@@ -1,15 +1,16 @@
 import { type Context, onServer } from '../context.js';
-import { headline, mention, type Profile, textParameter } from '../profile.js';
+import { headline, mention, type Profile, reads, textParameter, topLevelText } from '../profile.js';
+import { chosenAddress } from './address.js';
 import { type Claim, claim, type Reason } from './claim.js';
-import { chosenAddress, reads, topLevelText } from './powers.js';
 
-const ON_READ: Reason[] = [personalData, localFile, ownData, keptThing, accountData, browserSession];
+const ON_READ: Reason[] = [personalData, localFile, ownData, keptThing, accountData, usersOwn, browserSession];
 
 export const PRIVATE_REASONS: Reason[] = ON_READ.map(
   (reason) => (tool, context) => (reads(tool) ? reason(tool, context) : null),
 );
 
 function personalData(tool: Profile, context: Context): Claim | null {
+  // "Notes" and "screen" are nobody's on a server that only looks up public things.
   const isLookUp = context.audience === 'reference' && context.domain === 'facts' && !context.keepsState;
   const mayBePersonal =
     !isLookUp && (context.audience !== 'published' || context.keepsState || context.domain === 'social');
@@ -34,10 +35,10 @@ function localFile(tool: Profile, context: Context): Claim | null {
 
 function ownData(tool: Profile, context: Context): Claim | null {
   if (context.audience !== 'own' || isHandedItsSubject(tool)) return null;
-  if (mention(tool.name, 'openText') ?? mention(tool.name, 'public') ?? mention(tool.name, 'aboutItself')) return null;
-  if (chosenAddress(tool, context)?.isSubject && (context.domain === 'files' || tool.parameters.length === 1))
-    return null;
-  if (isAboutTheService(tool, context)) return null;
+  if (mention(tool.name, 'openText') ?? mention(tool.name, 'public')) return null;
+  const onlyFetches =
+    chosenAddress(tool, context)?.isSubject && (context.domain === 'files' || tool.parameters.length === 1);
+  if (onlyFetches || isAboutTheService(tool, context)) return null;
   const isPlain = tool.actions.has('read') && context.domain !== null;
   return claim(isPlain ? 'high' : 'medium', `returns data ${onServer(context)}`);
 }
@@ -52,6 +53,13 @@ function accountData(tool: Profile, context: Context): Claim | null {
   return word === undefined ? null : claim('medium', `returns "${word}" data on a server that acts for an account`);
 }
 
+/** "The user's location" is private; "a user's posts", with a name to look up, is not. */
+function usersOwn(tool: Profile, context: Context): Claim | null {
+  const namesSomeone = tool.parameters.some(({ isFreeText }) => isFreeText);
+  if (context.audience === 'published' || namesSomeone || !tool.hasSchema) return null;
+  return mention(tool.summary, 'possessive') === undefined ? null : claim('medium', "returns something of the user's");
+}
+
 function browserSession(tool: Profile, context: Context): Claim | null {
   if (context.domain !== 'browser' || textParameter(tool, 'address') || !tool.actions.has('read')) return null;
   return claim('medium', 'reads from a browser, which may be signed in or show an internal site');
@@ -59,6 +67,9 @@ function browserSession(tool: Profile, context: Context): Claim | null {
 
 /** What the service offers, or whether it is up. A store of records has models and categories of its own. */
 function isAboutTheService(tool: Profile, { domain }: Context): boolean {
+  // `get_docs` is the product's manual, and `get_doc(doc_id)` a record.
+  if (mention(tool.name, 'aboutItself') !== undefined)
+    return !tool.parameters.some(({ words }) => words.at(-1) === 'id' && words[0]?.startsWith('doc'));
   if (tool.nameWords.at(-1) === 'status' && tool.hasSchema && tool.parameters.length === 0) return true;
   return (
     (domain === 'operations' || domain === 'files' || domain === null) && mention(tool.name, 'offering') !== undefined

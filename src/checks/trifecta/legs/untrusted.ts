@@ -1,8 +1,9 @@
 import { type Context, onServer } from '../context.js';
-import { choice, headline, mention, type Profile } from '../profile.js';
+import { choice, headline, mention, type Profile, reads } from '../profile.js';
 import type { ObjectKind } from '../vocabulary/objects.js';
+import { chosenAddress } from './address.js';
 import { type Claim, claim, type Reason } from './claim.js';
-import { chosenAddress, reads, runsAnyStatement } from './powers.js';
+import { runsAnyStatement } from './powers.js';
 
 const TEXTS: ObjectKind[] = ['correspondence', 'writing', 'openText', 'event', 'contribution'];
 
@@ -64,7 +65,11 @@ function sharedThing(tool: Profile, context: Context): Claim | null {
   if (contribution) return claim('medium', `returns what contributors write in a repository ("${contribution}")`);
   const event = mention(tool.name, 'event');
   if (event === undefined) return null;
-  if (context.isAbout('calendar')) return claim('medium', `returns what anyone can add by an invitation ("${event}")`);
+  const namesCalendar =
+    context.audience === 'own' &&
+    [...tool.name, ...tool.summary].some(({ domains }) => domains.some(({ domain }) => domain === 'calendar'));
+  if (namesCalendar || context.isAbout('calendar'))
+    return claim('medium', `returns what anyone can add by an invitation ("${event}")`);
   return context.isAbout('tracker') ? claim('medium', `returns reports that outsiders can cause ("${event}")`) : null;
 }
 
