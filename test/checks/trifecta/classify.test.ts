@@ -137,8 +137,8 @@ test('a SQL tool that can write has all three legs, and a read-only one is priva
 
 test("a document with an id is private, and the product's manual is not", () => {
   const tools = [
-    tool('get_doc', 'Read a page of your notes.', ['doc_id']),
-    tool('get_docs', 'Read about notes.', ['topic']),
+    tool('get_doc', 'Read a Confluence page.', ['doc_id']),
+    tool('get_docs', 'Read about Confluence.', ['topic']),
   ];
   expect(legs(tools)).toEqual({ get_doc: 'P', get_docs: '' });
 });

@@ -46,12 +46,15 @@ export function runsAnyStatement(tool: Profile, context: Context): boolean {
 
 /** Whether it calls whichever tool it is told to. */
 export function dispatches(tool: Profile): boolean {
-  const { actions, parameters } = tool;
-  const calls = actions.has('run') || tool.nameWords.includes('use');
-  const namesTool = mention(tool.name, 'tool') !== undefined;
-  if (!tool.hasSchema) return calls && namesTool && tool.nameWords.length === 2;
-  const takesInput = parameters.some(({ kinds, isTopLevel }) => isTopLevel && kinds.includes('toolInput'));
-  const takesName =
-    topLevelText(tool, 'toolName') ?? (namesTool ? parameters.find(({ path }) => path === 'name') : undefined);
-  return (calls || actions.size === 0) && takesInput && takesName !== undefined;
+  const { actions, name, nameWords, parameters } = tool;
+  const calls = actions.has('run') || nameWords.includes('use');
+  // `call_tool`, but not `run_query_tool`, whose last word is only a suffix.
+  const callsTool =
+    calls &&
+    mention(name, 'tool') !== undefined &&
+    !name.some(({ objects }) => objects.includes('query') || objects.includes('code'));
+  if (!tool.hasSchema) return callsTool && nameWords.length === 2;
+  if (!parameters.some(({ kinds, isTopLevel }) => isTopLevel && kinds.includes('toolInput'))) return false;
+  if (topLevelText(tool, 'toolName') !== undefined) return calls || actions.size === 0;
+  return callsTool || (actions.get('run')?.text === 'invoke' && topLevelText(tool, 'operation') !== undefined);
 }
