@@ -29,7 +29,8 @@ export function readScriptCommand(words: string[]): Target | null {
   if (OTHER_INTERPRETER.test(program)) {
     const { options, next } = readOptions(words, 1, (name) => /^-[Iod]$/.test(name));
     const file = words[next];
-    return file === undefined || options.some(({ name }) => /^-[cer]$/.test(name)) ? inline(program) : script([file]);
+    const inlineOption = program.endsWith('sh') ? '-c' : program === 'php' ? '-r' : '-e';
+    return file === undefined || options.some(({ name }) => name === inlineOption) ? inline(program) : script([file]);
   }
   return /[/\\]/.test(command) ? { ...script([command]), executed: true } : null;
 }
