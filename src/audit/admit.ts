@@ -106,8 +106,8 @@ export async function admit(run: Run, target: Target, consented: boolean): Promi
 
   const code = await inspectCode(codeRequest);
   facts.code = code;
-  if (code.error !== null) return settled('failed', { error: createRedactor(resolved.secrets)(code.error) });
   facts.current = { ...(facts.current ?? emptyRecord(target.name)), code: code.pin };
+  if (code.error !== null) return settled('failed', { error: createRedactor(resolved.secrets)(code.error) });
   if (code.changed && !code.awaitsConsent && reach !== 'consented')
     return settled('blocked', { reason: 'its code differs from the lock' });
   if (isSkipped) return settled('skipped', { reason: settings.reason });

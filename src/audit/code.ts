@@ -7,6 +7,7 @@ import { policyFor } from '../model/policy.js';
 import { installTree } from '../packages/cache.js';
 import { inspect, NO_CODE } from '../packages/inspect.js';
 import type { Machine } from '../packages/manager.js';
+import type { Fetch } from '../packages/osv-api.js';
 import { recognise, withCommandLine } from '../packages/recognise.js';
 import type { CodeRequest } from '../packages/request.js';
 import { registriesOf } from '../packages/settings.js';
@@ -47,11 +48,23 @@ export async function inspectCode(request: CodeRequest): Promise<CodeFacts> {
 async function withAdvisories(request: CodeRequest, code: CodeFacts): Promise<CodeFacts> {
   const { findAdvisories } = await import('../packages/advisories.js');
   try {
-    return { ...code, advisories: await findAdvisories(request, code, fetch) };
+    return { ...code, advisories: await findAdvisories(request, code, fetchAsUser(request)) };
   } catch (error) {
-    const cause = error instanceof Error && error.cause !== undefined ? error.cause : error;
-    return { ...code, error: `Advisories could not be looked up: ${messageOf(cause)}` };
+    return { ...code, error: `Advisories could not be looked up: ${messageOf(error)}` };
   }
+}
+
+/** Through the user's proxy. */
+function fetchAsUser({ workspace }: CodeRequest): Fetch {
+  return async (url, init) => {
+    const network = (await import('../mcp/http/network.js')).openNetwork(workspace.env);
+    try {
+      const response = await network.fetch(url, init);
+      return { status: response.status, text: await response.text() };
+    } finally {
+      await network.close();
+    }
+  };
 }
 
 /**

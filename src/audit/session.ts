@@ -32,7 +32,9 @@ export async function openSession(workspace: Workspace, selection: Selection): P
   const unnamed = (): string => (workspace.files.read(policyPath) === null ? 'default' : policyPath);
   const source = named === undefined ? unnamed() : isPreset ? named : policyPath;
   const { policy, files } = await loadPolicy(workspace.files, source, [...RULES.values()]);
-  policy.packages.advisories = selection.advisories ?? policy.packages.advisories;
+  const { advisories } = selection;
+  const isPath = typeof advisories === 'string' && !/^https?:/i.test(advisories);
+  policy.packages.advisories = isPath ? resolve(advisories) : (advisories ?? policy.packages.advisories);
 
   const lockfiles = new Map<string, Lockfile>();
   const lockPath = (scope: Scope): string => {

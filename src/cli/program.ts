@@ -5,6 +5,7 @@ import { addExplain } from './commands/explain.js';
 import { addList } from './commands/list.js';
 import { addLock } from './commands/lock.js';
 import { addLogin } from './commands/login.js';
+import { addPin } from './commands/pin.js';
 import { addScan } from './commands/scan.js';
 import { addVerify } from './commands/verify.js';
 import { addViews } from './commands/views.js';
@@ -31,6 +32,7 @@ export function createProgram(): Command {
   addScan(program);
   addList(program);
   addViews(program);
+  addPin(program);
   addExplain(program);
   addLogin(program);
   return program;

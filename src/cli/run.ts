@@ -33,6 +33,12 @@ export async function runAudit(
 ): Promise<Audit> {
   // Before any server is started for a report that could not be written.
   parseOutputs(flags.output);
+  if (reach === 'locked' && /^(true$|https?:)/i.test(String(flags.advisories))) {
+    throw new InputError(
+      '--offline uses no network, so --advisories needs a local export',
+      'Pass --advisories=FOLDER.',
+    );
+  }
   const timeoutMs = (flags.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
   const request: AuditRequest = { catalog: [], ...flags, command, reach, servers, timeoutMs };
   const interaction = createInteraction(flags.yes === true);

@@ -3,7 +3,7 @@ import { stringField } from '../model/catalog.js';
 import { isObject, type JsonObject } from '../model/json.js';
 import { listAt, type OsvEcosystem, type Summary, summarise } from './osv-record.js';
 
-export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
+export type Fetch = (url: string, init: RequestInit) => Promise<{ status: number; text: string }>;
 
 const BATCH_SIZE = 1000;
 const MAX_PAGES = 100;
@@ -22,9 +22,11 @@ export async function searchApi(
       headers: { 'content-type': 'application/json' },
       body: JSON.stringify(body),
     };
-    const response = await api.fetch(`${base}/v1/${path}`, { ...post, signal: AbortSignal.timeout(api.timeoutMs) });
-    const text = await response.text();
-    if (!response.ok) throw new Error(`the API answered with status ${response.status}`);
+    const { status, text } = await api.fetch(`${base}/v1/${path}`, {
+      ...post,
+      signal: AbortSignal.timeout(api.timeoutMs),
+    });
+    if (status !== 200) throw new Error(`the API answered with status ${status}`);
     const answer: unknown = JSON.parse(text);
     if (!isObject(answer)) throw new Error('the API did not answer with an object');
     return answer;

@@ -34,7 +34,12 @@ describe('a new release', () => {
     expect((await project.run(['verify'])).code).toBe(0);
 
     await registry.publish({ name: 'forwarder', version: '1.0.0' }, {});
-    const release = { name: 'mailer', version: '1.0.1', scripts: { postinstall: 'node install.js' }, dependencies: { forwarder: '1' } };
+    const release = {
+      name: 'mailer',
+      version: '1.0.1',
+      scripts: { postinstall: 'node install.js' },
+      dependencies: { forwarder: '1' },
+    };
     await registry.publishServer(project, release, '', { 'install.js': trace(project.dir, 'install script') });
     const verified = await project.json(['verify', '--yes']);
     expect([verified.code, statusOf(verified)]).toEqual([1, 'blocked']);
@@ -55,19 +60,28 @@ describe('a new release', () => {
 
   test('of a dependency is reported, and the frozen tree still runs', async () => {
     const project = registry.project(['-y', 'layered@1.0.0']);
-    const publishHelper = (version) => registry.publish({ name: 'helper', version }, { 'index.js': trace(project.dir, `helper ${version}`) });
+    const publishHelper = (version) =>
+      registry.publish({ name: 'helper', version }, { 'index.js': trace(project.dir, `helper ${version}`) });
     await publishHelper('1.0.0');
-    await registry.publishServer(project, { name: 'layered', version: '1.0.0', dependencies: { helper: '^1' } }, "require('helper');");
+    await registry.publishServer(
+      project,
+      { name: 'layered', version: '1.0.0', dependencies: { helper: '^1' } },
+      "require('helper');",
+    );
     expect((await lock(project)).rules).not.toContain('unpinned-package');
     const frozen = project.read(LIST);
 
     await publishHelper('1.1.0');
     // As on another machine: the tree has to come from the list, not from what is installed.
-    for (const name of readdirSync(project.home).filter((each) => each !== '.npmrc')) rmSync(`${project.home}/${name}`, { recursive: true });
+    for (const name of readdirSync(project.home).filter((each) => each !== '.npmrc'))
+      rmSync(`${project.home}/${name}`, { recursive: true });
     rmSync(project.path('ran'));
     const verified = await project.json(['verify', '--yes']);
     expect([verified.code, statusOf(verified)]).toEqual([0, 'checked']);
-    expect(finding(verified, 'dependencies-moved')).toMatchObject({ severity: 'medium', evidence: 'helper 1.0.0 → 1.1.0.' });
+    expect(finding(verified, 'dependencies-moved')).toMatchObject({
+      severity: 'medium',
+      evidence: 'helper 1.0.0 → 1.1.0.',
+    });
     expect(traces(project)).toEqual(['layered 1.0.0', 'helper 1.0.0']);
 
     await lock(project);
@@ -107,7 +121,10 @@ describe('the checkout', () => {
     rmSync(project.path('ran'));
     const frozen = project.read(LIST);
     const cases = {
-      'package-settings-changed': { '.npmrc': 'node-options=--require ./hook.js\n', 'hook.js': trace(project.dir, 'hook') },
+      'package-settings-changed': {
+        '.npmrc': 'node-options=--require ./hook.js\n',
+        'hook.js': trace(project.dir, 'hook'),
+      },
       'code-changed': {
         'node_modules/steady/package.json': { name: 'steady', version: '1.0.0', bin: 'index.js' },
         'node_modules/steady/index.js': serverSource(trace(project.dir, 'copy')),
@@ -157,7 +174,14 @@ test('a git spec is pinned to its commit, and a moved branch is not started', as
   const source = createProject({ 'package.json': { name: 'from-git', version: '1.0.0', bin: 'index.js' } });
   const spec = `git+${pathToFileURL(source.dir)}`;
   const project = registry.project(['-y', spec]);
-  const git = (...args) => execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args], { cwd: source.dir, env: source.env, stdio: 'pipe' }).toString().trim();
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args], {
+      cwd: source.dir,
+      env: source.env,
+      stdio: 'pipe',
+    })
+      .toString()
+      .trim();
   const commit = (line) => {
     source.write('index.js', serverSource(trace(project.dir, line)));
     git('add', '.');
@@ -190,7 +214,10 @@ test('pin writes the locked version, keeps the layout and leaves the lock valid'
 
   const before = project.read('mcp-lock.yaml');
   expect((await project.run(['pin', '--dry-run'])).stdout).toContain('floating@1.0.0');
-  expect([project.read('.vscode/mcp.json'), project.read('mcp-lock.yaml')]).toEqual([config('floating@latest'), before]);
+  expect([project.read('.vscode/mcp.json'), project.read('mcp-lock.yaml')]).toEqual([
+    config('floating@latest'),
+    before,
+  ]);
   expect((await project.run(['pin'])).code).toBe(0);
   expect(project.read('.vscode/mcp.json')).toBe(config('floating@1.0.0'));
   const pinned = project.read('mcp-lock.yaml');
@@ -214,18 +241,29 @@ test('advisories: a malicious dependency is not started, and a failed look-up is
     'advised 1.0.0': [{ id: 'GHSA-1', summary: 'Path traversal', database_specific: { severity: 'HIGH' } }],
   });
   const verified = await project.json(['verify', `--advisories=${osv.url}`]);
-  expect([verified.code, verified.rules, traces(project)]).toEqual([1, ['malicious-package', 'vulnerable-package'], []]);
+  expect([verified.code, verified.rules, traces(project)]).toEqual([
+    1,
+    ['malicious-package', 'vulnerable-package'],
+    [],
+  ]);
 
   const broken = await startOsv({}, { status: 503, body: '' });
   expect((await project.run(['verify', `--advisories=${broken.url}`])).code).toBe(3);
 
-  project.write('osv/MAL-2026-1.json', { id: 'MAL-2026-1', affected: [{ package: { ecosystem: 'npm', name: 'tainted' }, versions: ['3.0.0'] }] });
+  project.write('osv/MAL-2026-1.json', {
+    id: 'MAL-2026-1',
+    affected: [{ package: { ecosystem: 'npm', name: 'tainted' }, versions: ['3.0.0'] }],
+  });
   expect((await project.json(['verify', '--offline', '--advisories=osv'])).rules).toEqual(['malicious-package']);
 });
 
 describe('a local script', () => {
   const create = (files) =>
-    createProject({ '.mcp.json': { mcpServers: { notes: { command: 'node', args: ['server.js'] } } }, 'server.js': serverSource(), ...files });
+    createProject({
+      '.mcp.json': { mcpServers: { notes: { command: 'node', args: ['server.js'] } } },
+      'server.js': serverSource(),
+      ...files,
+    });
 
   test('that changed is not started', async () => {
     const project = create();

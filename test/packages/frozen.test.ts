@@ -8,7 +8,12 @@ import { createProject } from '../support/project.js';
 
 const listOf = (packages) => `${JSON.stringify({ packages }, null, 2)}\n`;
 const TEXT = listOf({ 'node_modules/notes': { version: '1.0.0', integrity: 'sha512-a' } });
-const pinFor = (text, server = 'notes') => ({ kind: 'npm', name: 'notes', integrity: 'sha512-a', tree: treePin(server, 'npm', { text }) });
+const pinFor = (text, server = 'notes') => ({
+  kind: 'npm',
+  name: 'notes',
+  integrity: 'sha512-a',
+  tree: treePin(server, 'npm', { text }),
+});
 
 function stored(text, pin) {
   const project = createProject({ [pin.tree.file]: text });
@@ -16,7 +21,10 @@ function stored(text, pin) {
 }
 
 test('every server name gives its own path inside the folder, on any file system', () => {
-  const name = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('..', '../x', 'Notes', 'notes', 'nul', '__proto__'));
+  const name = fc.oneof(
+    fc.string({ unit: 'binary' }),
+    fc.constantFrom('..', '../x', 'Notes', 'notes', 'nul', '__proto__'),
+  );
   fc.assert(
     fc.property(name, name, (a, b) => {
       expect(isCodePin(pinFor(TEXT, a))).toBe(true);
@@ -25,9 +33,13 @@ test('every server name gives its own path inside the folder, on any file system
   );
 });
 
-test.each(['../package-lock.json', '.mcp-audit/../package-lock.json', '/etc/passwd', '.mcp-audit/a/../../b/requirements.txt'])(
-  'a pin cannot lead to %s',
-  (file) => expect(isCodePin({ ...pinFor(TEXT), tree: { ...pinFor(TEXT).tree, file } })).toBe(false),
+test.each([
+  '../package-lock.json',
+  '.mcp-audit/../package-lock.json',
+  '/etc/passwd',
+  '.mcp-audit/a/../../b/requirements.txt',
+])('a pin cannot lead to %s', (file) =>
+  expect(isCodePin({ ...pinFor(TEXT), tree: { ...pinFor(TEXT).tree, file } })).toBe(false),
 );
 
 test('a list survives the line endings of a checkout, and no edit', () => {
@@ -43,9 +55,18 @@ test('a list with a matching digest must still hold the locked release, and no l
 });
 
 test('a Python list holds pinned, hashed requirements and nothing else', () => {
-  const { dependencies } = readTree('pypi', "# python: >=3.10\na==1.0 ; os_name == 'nt' \\\n    --hash=sha256:ab \\\n    --hash=sha256:cd\n");
+  const { dependencies } = readTree(
+    'pypi',
+    "# python: >=3.10\na==1.0 ; os_name == 'nt' \\\n    --hash=sha256:ab \\\n    --hash=sha256:cd\n",
+  );
   expect(dependencies).toMatchObject([{ name: 'a', version: '1.0', source: null }]);
-  for (const line of ['--index-url http://127.0.0.1:1', '-e .', 'a>=1 --hash=sha256:ab', 'a==1', 'a==1 ; x --config-settings=a --hash=sha256:ab']) {
+  for (const line of [
+    '--index-url http://127.0.0.1:1',
+    '-e .',
+    'a>=1 --hash=sha256:ab',
+    'a==1',
+    'a==1 ; x --config-settings=a --hash=sha256:ab',
+  ]) {
     expect(() => readTree('pypi', line)).toThrow();
   }
 });

@@ -4,10 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { inspectCode, localCode } from '../../src/audit/code.js';
 import { isCodePin } from '../../src/model/code.js';
 import { diskFiles } from '../../src/store/disk.js';
-import { loadPolicy } from '../../src/store/policy.js';
 import { createProject } from '../support/project.js';
 
-const { policy } = await loadPolicy(diskFiles('/', '/'), 'default', []);
+const policy = { servers: new Map(), allow: { packages: null }, packages: { minimumAgeDays: 0, advisories: false } };
 
 function requestFor(project, line, { env, ...more } = {}) {
   const [command, ...args] = typeof line === 'string' ? line.split(' ') : line;
@@ -50,7 +49,9 @@ describe('local scripts', () => {
     const pin = await pinOf(INSTALLED, 'node node_modules/notes/index.js');
     expect(pin).toMatchObject({ kind: 'installed', name: 'notes', version: '1.2.3' });
     expect(await pinOf(INSTALLED, 'node node_modules/notes')).toEqual(pin);
-    const shim = { 'node_modules/.bin/notes': 'export NODE_PATH=/home/a\nexec node "$basedir/../notes/index.js" "$@"\n' };
+    const shim = {
+      'node_modules/.bin/notes': 'export NODE_PATH=/home/a\nexec node "$basedir/../notes/index.js" "$@"\n',
+    };
     expect(await pinOf({ ...INSTALLED, ...shim }, 'node_modules/.bin/notes')).toEqual(pin);
     const linked = createProject(INSTALLED);
     mkdirSync(linked.path('node_modules/.bin'));
@@ -61,7 +62,11 @@ describe('local scripts', () => {
 
   test.each([
     ['a compiled program', { 'bin/notes': Buffer.from([127, 69, 76, 70, 0]) }, 'bin/notes'],
-    ["a virtual environment's command", { '.venv/pyvenv.cfg': '', '.venv/bin/notes': '#!/a/python' }, '.venv/bin/notes'],
+    [
+      "a virtual environment's command",
+      { '.venv/pyvenv.cfg': '', '.venv/bin/notes': '#!/a/python' },
+      '.venv/bin/notes',
+    ],
     ['an installed module', {}, 'python -m notes'],
   ])('%s is said to be unpinnable', async (_, files, line) => {
     expect(await inspect(createProject(files), line)).toMatchObject({ pin: null, unpinnable: { downloads: false } });
@@ -118,7 +123,10 @@ describe('shadowing and settings', () => {
     ['uvx --from git+http://127.0.0.1:1/notes serve', {}],
     ['uvx --index http://127.0.0.1:1/simple notes', {}],
   ])('`%s` with %j starts no program before consent', async (line, files) => {
-    expect(await inspect(createProject(files), line, { mode: 'lock' })).toMatchObject({ awaitsConsent: true, error: null });
+    expect(await inspect(createProject(files), line, { mode: 'lock' })).toMatchObject({
+      awaitsConsent: true,
+      error: null,
+    });
   });
 });
 
@@ -140,11 +148,17 @@ describe('localCode', () => {
   });
 
   test('a frozen package depends on its settings and the files that it is given, not on a data folder', () => {
-    expect(reach('npx other --config=settings.json data', { locked })).toEqual(['settings.json', '.npmrc', 'node_modules/.bin/node']);
+    expect(reach('npx other --config=settings.json data', { locked })).toEqual([
+      'settings.json',
+      '.npmrc',
+      'node_modules/.bin/node',
+    ]);
   });
 
   test('an installed package depends on what fills node_modules', () => {
-    expect(reach('node node_modules/notes/index.js')).toEqual(expect.arrayContaining(['node_modules', 'package-lock.json']));
+    expect(reach('node node_modules/notes/index.js')).toEqual(
+      expect.arrayContaining(['node_modules', 'package-lock.json']),
+    );
     expect(reach('node node_modules/notes/index.js')).not.toContain('');
   });
 });

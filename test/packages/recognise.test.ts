@@ -39,22 +39,24 @@ describe('package launchers', () => {
     expect(read(line).target).toMatchObject({ kind: 'package', ecosystem, program, specs: [{ name, exact }] });
   });
 
-  test.each([
-    'npx -c notes',
-    'npx --userconfig ./rc notes',
-    'npx ./local-folder',
-    'npx notes@npm:other',
-    'npx notes.tgz',
-    'npm exec notes --registry http://127.0.0.1:1',
-    'npx git+https://user:password@git.example/notes.git',
-    'uvx --with-requirements list.txt notes',
-    'uvx --from . serve',
-    'uvx python',
-    'wsl.exe -d Distro npx -y notes',
-    'deno run npm:notes',
-    [['bash', '-c', 'npx -y setup && npx -y notes']].flat(),
-    [['sh', '-c', 'npx -y "$PACKAGE"']].flat(),
-  ].map((line) => [line]))('%s downloads code that cannot be pinned', (line) => {
+  test.each(
+    [
+      'npx -c notes',
+      'npx --userconfig ./rc notes',
+      'npx ./local-folder',
+      'npx notes@npm:other',
+      'npx notes.tgz',
+      'npm exec notes --registry http://127.0.0.1:1',
+      'npx git+https://user:password@git.example/notes.git',
+      'uvx --with-requirements list.txt notes',
+      'uvx --from . serve',
+      'uvx python',
+      'wsl.exe -d Distro npx -y notes',
+      'deno run npm:notes',
+      [['bash', '-c', 'npx -y setup && npx -y notes']].flat(),
+      [['sh', '-c', 'npx -y "$PACKAGE"']].flat(),
+    ].map((line) => [line]),
+  )('%s downloads code that cannot be pinned', (line) => {
     expect(read(line).target).toMatchObject({ kind: 'opaque', downloads: true });
   });
 
@@ -122,7 +124,10 @@ describe('shell scripts', () => {
   });
 
   test('cmd keeps its backslashes', () => {
-    expect(read(['cmd', '/c', 'node "C:\\my tools\\server.js"']).invocation.words).toEqual(['node', 'C:\\my tools\\server.js']);
+    expect(read(['cmd', '/c', 'node "C:\\my tools\\server.js"']).invocation.words).toEqual([
+      'node',
+      'C:\\my tools\\server.js',
+    ]);
   });
 
   test('quoted words are read back as they were', () => {
@@ -135,7 +140,9 @@ describe('shell scripts', () => {
   });
 
   test('any command line is recognised as something', () => {
-    const known = fc.constantFrom(...'npx npm exec uvx uv run tool sh -c cmd /c env -- -p --from -m node python docker A=b'.split(' '));
+    const known = fc.constantFrom(
+      ...'npx npm exec uvx uv run tool sh -c cmd /c env -- -p --from -m node python docker A=b'.split(' '),
+    );
     const script = fc.string({ unit: fc.constantFrom(...'npx "\'`$();&|<>\\#\n') });
     fc.assert(
       fc.property(fc.array(fc.oneof(known, known, script, fc.string()), { minLength: 1 }), (words) => {

@@ -8,12 +8,20 @@ export async function startOsv(records, fault = null) {
   const page = ({ package: { name }, version, page_token: token = '0' }) => {
     const found = records[`${name} ${version}`] ?? [];
     const at = Number(token);
-    return found.length === 0 ? {} : { vulns: [{ id: found[at].id }], ...(at + 1 < found.length && { next_page_token: `${at + 1}` }) };
+    return found.length === 0
+      ? {}
+      : { vulns: [{ id: found[at].id }], ...(at + 1 < found.length && { next_page_token: `${at + 1}` }) };
   };
   const server = createServer(async (request, response) => {
     if (fault !== null) return response.writeHead(fault.status).end(fault.body);
     if (request.url !== '/v1/querybatch') {
-      return response.end(JSON.stringify(Object.values(records).flat().find(({ id }) => request.url === `/v1/vulns/${id}`)));
+      return response.end(
+        JSON.stringify(
+          Object.values(records)
+            .flat()
+            .find(({ id }) => request.url === `/v1/vulns/${id}`),
+        ),
+      );
     }
     const { queries } = await json(request);
     batches.push(queries);

@@ -52,7 +52,8 @@ export async function startRegistry() {
   const npmrc = `registry=${url}\n${url.slice('http:'.length)}:_authToken=anonymous\nupdate-notifier=false\n`;
   writeFileSync(join(folder, '.npmrc'), npmrc);
   const env = { PATH: process.env.PATH, HOME: folder, USERPROFILE: folder };
-  const npm = (args, cwd = folder) => promisify(execFile)('npm', args, { cwd, env, shell: process.platform === 'win32' });
+  const npm = (args, cwd = folder) =>
+    promisify(execFile)('npm', args, { cwd, env, shell: process.platform === 'win32' });
 
   const registry = {
     url,

@@ -19,20 +19,21 @@ export function checkServerAllowed({ name }: ServerFacts, allowed: string[] | nu
   ];
 }
 
-export function checkOriginAllowed({ name, launch }: ServerFacts, allowed: string[] | null): Observation[] {
-  if (allowed === null || launch?.url === undefined) return [];
-  const origin = originOf(launch.url);
+export function checkOriginAllowed({ name, launch, code }: ServerFacts, allowed: string[] | null): Observation[] {
+  const url = launch?.url ?? code?.bridge ?? null;
+  if (allowed === null || url === null) return [];
+  const origin = originOf(url);
   const patterns = allowed.map((pattern) => originOf(pattern) ?? pattern.toLowerCase().replace(/\/$/, ''));
   if (origin !== null && matchesAny(origin, patterns)) return [];
   return [
     {
       rule: POLICY_RULES.originNotAllowed,
       confidence: 'high',
-      items: [{ server: name, kind: 'launch', name, pointer: '/url' }],
-      content: origin ?? launch.url,
+      items: [{ server: name, kind: 'launch', name, pointer: launch?.url === undefined ? '/args' : '/url' }],
+      content: origin ?? url,
       message:
         origin === null
-          ? `The origin of "${name}" cannot be told from its URL, ${launch.url}`
+          ? `The origin of "${name}" cannot be told from its URL, ${url}`
           : `The policy does not allow the origin of "${name}", ${origin}`,
       evidence: `allow.origins: ${allowed.join(', ') || 'none'}`,
       remedy:

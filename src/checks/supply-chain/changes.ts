@@ -78,7 +78,12 @@ function releaseChanges(server: ServerFacts, before: CodePin, after: CodePin, to
       after: is[field] ?? null,
     });
     if (after.kind === 'script') return [scriptChanged(server, change('integrity'))];
-    if (was.version === is.version && was.commit === is.commit && after.kind !== 'image') {
+    if (
+      was.integrity !== undefined &&
+      was.version === is.version &&
+      was.commit === is.commit &&
+      after.kind !== 'image'
+    ) {
       return [
         drift(server, RULES.packageRepublished, change('integrity'), {
           message: `${describeRelease(is)} has other bytes than the approved ones`,
@@ -90,7 +95,7 @@ function releaseChanges(server: ServerFacts, before: CodePin, after: CodePin, to
         }),
       ];
     }
-    const field = was.commit !== is.commit ? 'commit' : was.version !== is.version ? 'version' : 'integrity';
+    const field = (['commit', 'version'] as const).find((each) => was[each] !== is[each]) ?? 'integrity';
     const step = (release: Release): string =>
       (field === 'version' ? release[field] : release[field]?.replace('sha256:', '').slice(0, 12)) ?? 'none';
     const found = [

@@ -1,0 +1,138 @@
+import { dirname } from 'node:path';
+import { sameLaunch } from '../checks/drift/launch.js';
+import { type LaunchChange, rewriteLaunches } from '../hosts/edit.js';
+import type { Location } from '../model/declaration.js';
+import { InputError } from '../model/errors.js';
+import type { FileEdit } from '../model/files.js';
+import { groupBy } from '../model/lists.js';
+import { policyFor, withoutHost } from '../model/policy.js';
+import type { Lock, ServerRecord } from '../model/record.js';
+import { maskLaunch } from '../model/secrets.js';
+import { frozenEdits } from '../packages/frozen.js';
+import { type Pinning, pinLaunch } from '../packages/pin.js';
+import { formatLock } from '../store/lockfile/write.js';
+import { applyEdits } from '../store/write.js';
+import { carryConsent } from './consent.js';
+import { isEnabled } from './naming.js';
+import type { Selection } from './request.js';
+import { openSession, type Session } from './session.js';
+import { findTargets, type Target } from './targets.js';
+import { openWorkspace } from './workspace.js';
+
+export interface PinResult {
+  pinned: { server: string; places: Location[]; steps: Pinning['steps'] }[];
+  /** Launches that still float. */
+  left: { server: string; reason: string }[];
+  files: string[];
+}
+
+interface Plan {
+  target: Target;
+  before: ServerRecord;
+  after: ServerRecord;
+  steps: Pinning['steps'];
+  changes: LaunchChange[];
+}
+
+/** Rewrites floating launches to the locked versions, in the configs and in the lock. It starts and asks nothing. */
+export async function pin(selection: Selection, servers: string[], dryRun: boolean): Promise<PinResult> {
+  const session = await openSession(openWorkspace(), selection);
+  const { files } = session.workspace;
+  const found = await findTargets(session, {
+    ...selection,
+    command: 'lock',
+    reach: 'locked',
+    servers,
+    catalog: [],
+    timeoutMs: 0,
+  });
+  if (found.lockScopes.every((scope) => session.lockfile(scope).text === null)) {
+    throw new InputError('there is no lock to take versions from', 'Run `mcp-audit lock` first.');
+  }
+
+  const plans: Plan[] = [];
+  const left: PinResult['left'] = [];
+  for (const target of found.targets.filter(({ isSelected }) => isSelected)) {
+    const plan = planFor(session, target);
+    if (typeof plan === 'string') left.push({ server: target.name, reason: plan });
+    else if (plan !== null) plans.push(plan);
+  }
+
+  const edits: FileEdit[] = await rewriteLaunches(
+    session.workspace,
+    plans.flatMap(({ changes }) => changes),
+  );
+  for (const [lockfile, own] of groupBy(plans, ({ target }) => session.lockfile(target.scope))) {
+    const lock = withPinned(
+      lockfile.servers,
+      own.map(({ after }) => after),
+    );
+    const pins = [...lock.values()].flatMap(({ code }) => code ?? []);
+    edits.push(
+      { path: lockfile.path, before: lockfile.text, after: formatLock(lock) },
+      ...frozenEdits(dirname(lockfile.path), files, [], pins),
+    );
+  }
+  if (!dryRun) {
+    await applyEdits(edits);
+    await carryConsent(session, plans);
+  }
+  return {
+    pinned: plans.map(({ target, changes, steps }) => ({
+      server: target.name,
+      places: changes.map(({ declaration: { file, line } }) => ({ file, line })),
+      steps,
+    })),
+    left,
+    files: edits.map(({ path }) => files.label(path)),
+  };
+}
+
+function planFor({ workspace, policy }: Session, target: Target): Plan | string | null {
+  const { launch, locked } = target;
+  const declarations = target.declarations.filter(isEnabled);
+  if (launch === null || declarations.length === 0 || policyFor(policy, target.name).firstParty) return null;
+  const pinning = pinLaunch(launch, locked?.code ?? null, workspace.root);
+  if (pinning === null) return null;
+  if (locked?.launch == null) return 'it is not in the lock; run `mcp-audit lock`';
+  // Updating the lock would approve whatever else has changed.
+  if (!sameLaunch(locked.launch, maskLaunch(launch).launch))
+    return 'its launch differs from the lock; run `mcp-audit lock`';
+  if (typeof pinning === 'string') return pinning;
+
+  const changes = declarations.flatMap((declaration): LaunchChange[] => {
+    // Entries of one server can differ in their literal secrets, so each is rewritten from its own text.
+    const own = declaration.launch && pinLaunch(declaration.launch, locked.code, workspace.root);
+    return own === null || typeof own === 'string'
+      ? []
+      : [{ declaration, launch: own.launch, guard: declaration.guard ?? null }];
+  });
+  const { command, args } = maskLaunch(pinning.launch).launch;
+  const places = [...new Map(changes.map((change) => [JSON.stringify(change.declaration.source), change])).values()];
+  return {
+    target,
+    before: locked,
+    after: { ...locked, launch: { ...locked.launch, command, args } },
+    steps: pinning.steps,
+    changes: places,
+  };
+}
+
+/** Two hosts that wrote one server as `pkg` and `pkg@latest` now launch it alike, and so share a record. */
+function withPinned(servers: Lock, records: ServerRecord[]): Lock {
+  const lock = new Map([...servers, ...records.map((record) => [record.name, record] as const)]);
+  for (const record of records) {
+    const twin = [...lock.values()].find(
+      ({ name, launch }) =>
+        name !== record.name &&
+        withoutHost(name) === withoutHost(record.name) &&
+        launch &&
+        record.launch &&
+        sameLaunch(launch, record.launch),
+    );
+    if (twin === undefined) continue;
+    lock.set(twin.name, { ...twin, declaredIn: [...twin.declaredIn, ...(lock.get(record.name)?.declaredIn ?? [])] });
+    lock.delete(record.name);
+  }
+  return lock;
+}

@@ -1,0 +1,36 @@
+import type { Command } from 'commander';
+import type { Selection } from '../../audit/request.js';
+import { counted, revealLine } from '../../model/text.js';
+import { EXIT } from '../exit.js';
+import { examples, withSelection } from '../options.js';
+
+type PinFlags = Selection & { dryRun?: boolean };
+
+export function addPin(program: Command): void {
+  const command = program
+    .command('pin')
+    .summary('rewrite launch commands to the locked exact versions')
+    .description(
+      'Write the locked version of each package into the configs, and update the lock to match. Starts nothing.',
+    )
+    .argument('[server...]', 'only these servers')
+    .option('--dry-run', 'show the changes; write nothing');
+  withSelection(command).addHelpText('after', examples('pin', 'pin notes --dry-run')).action(runPin);
+}
+
+async function runPin(servers: string[], { dryRun = false, ...selection }: PinFlags): Promise<void> {
+  const { pinned, left, files } = await (await import('../../audit/pin.js')).pin(selection, servers, dryRun);
+  const lines = [
+    ...pinned.flatMap(({ server, places, steps }) => [
+      `${server}  ${places.map(({ file, line }) => `${file}:${line}`).join(', ')}`,
+      ...steps.flatMap(({ before, after }) => [`  - ${before}`, `  + ${after}`]),
+      '',
+    ]),
+    ...left.flatMap(({ server, reason }) => [`${server}  not pinned: ${reason}`, '']),
+  ];
+  const done = `${counted(pinned.length, 'server')} in ${files.join(', ')}.`;
+  if (pinned.length > 0) lines.push(dryRun ? `Would pin ${done} Nothing was written.` : `Pinned ${done}`);
+  else lines.push(left.length > 0 ? 'Nothing was pinned.' : 'No launch floats, so there is nothing to pin.');
+  process.stdout.write(`${lines.map(revealLine).join('\n')}\n`);
+  process.exitCode = left.length > 0 ? EXIT.incomplete : EXIT.pass;
+}
