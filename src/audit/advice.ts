@@ -45,6 +45,16 @@ export function adviseOn(audit: Audit): Pick<Report, 'notes' | 'next'> {
   } else if (drifted && request.command !== 'lock' && request.from === undefined && request.to === undefined) {
     next.push({ purpose: 'review the changes and record them', command: commandLine('lock', request, []) });
   }
+  const floats = ({ status, code, declarations }: ServerFacts): boolean =>
+    status === 'checked' &&
+    code?.enforcement === 'floating' &&
+    code.tree !== null &&
+    declarations.some(({ guarded }) => !guarded);
+  if (request.command === 'lock' && selected.some(floats)) {
+    const { config, host, scope, lockfile, policy } = request;
+    const command = commandLine('pin', { config, host, scope, lockfile, policy, catalog: [] }, []);
+    next.push({ purpose: 'hold the hosts to the locked versions', command });
+  }
   if (selected.some(({ reason }) => reason === NEEDS_CONSENT) && request.launch === undefined) {
     const flags = [
       ...request.servers,

@@ -86,7 +86,12 @@ function updated(lockfile: Lockfile, recorded: AuditedServer[]): Lock {
 
 /** Drift that is now in the lock no longer counts. */
 export function afterRecording(audit: Audit, outcomes: Outcomes): Audit {
-  const recorded = new Set([...outcomes].filter(([, outcome]) => isChange(outcome)).map(([{ facts }]) => facts.name));
+  // An unchanged server can have had its frozen list restored.
+  const recorded = new Set(
+    [...outcomes]
+      .filter(([, outcome]) => isChange(outcome) || outcome === 'unchanged')
+      .map(([{ facts }]) => facts.name),
+  );
   const findings = audit.findings.map((finding) =>
     finding.category === 'drift' && finding.items.every(({ server }) => recorded.has(server))
       ? { ...finding, blocking: false }

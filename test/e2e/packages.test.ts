@@ -1,15 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, rmSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, test } from 'vitest';
 import { startOsv } from '../support/osv.js';
 import { createProject } from '../support/project.js';
 import { serverSource, startRegistry, trace, traces } from '../support/registry.js';
 
-let registry;
-beforeAll(async () => {
-  registry = await startRegistry();
-});
+const registry = await startRegistry();
 afterAll(() => registry.stop());
 
 const LIST = '.mcp-audit/notes/package-lock.json';
@@ -18,7 +15,8 @@ const statusOf = ({ report }) => report.servers[0].status;
 
 async function lock(project, ...flags) {
   const result = await project.json(['lock', '--yes', ...flags]);
-  expect(result.code, result.stdout).toBe(0);
+  const { findings, servers } = result.report;
+  expect([result.code, servers[0].error, findings.filter(({ blocking }) => blocking)]).toEqual([0, null, []]);
   return result;
 }
 

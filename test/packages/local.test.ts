@@ -93,7 +93,9 @@ describe('shadowing and settings', () => {
     ['pnpm dlx notes', false],
   ])('a local copy of 1.2.3 under `%s`: %s', async (line, shadows) => {
     const code = await inspect(createProject(INSTALLED), line, { locked });
-    expect([code.changed, code.shadow]).toEqual(shadows ? [true, 'node_modules/notes/index.js'] : [false, null]);
+    expect([code.pin.kind, code.shadow]).toEqual(
+      shadows ? ['installed', 'node_modules/notes/index.js'] : ['npm', null],
+    );
   });
 
   test('a command named as the whole spec shadows it too', async () => {
