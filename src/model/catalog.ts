@@ -71,7 +71,7 @@ export function catalogDigest(items: readonly Item[]): Digest {
   return digestOf(sortItems(items).map((item) => [item.kind, item.digest]));
 }
 
-const ENVELOPE = ['protocolVersion', 'supportedVersions', 'resultType', 'ttlMs', 'cacheScope', 'nextCursor', '_meta'];
+export const ENVELOPE = ['protocolVersion', 'supportedVersions', 'resultType', 'ttlMs', 'cacheScope', 'nextCursor', '_meta'];
 export const SERVER_INFO_META = 'io.modelcontextprotocol/serverInfo';
 
 export interface Greeting {

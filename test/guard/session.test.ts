@@ -1,0 +1,327 @@
+import fc from 'fast-check';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Approvals } from '../../src/guard/approvals.js';
+import { Gate } from '../../src/guard/gate.js';
+import { readLine } from '../../src/guard/message.js';
+import { Session } from '../../src/guard/session.js';
+import { createItem, readGreeting, sortItems } from '../../src/model/catalog.js';
+import { DEFAULT_SERVER_POLICY } from '../../src/model/policy.js';
+
+const SEARCH = { name: 'search', description: 'Search notes in UTC.', inputSchema: { type: 'object' } };
+const SEND = { name: 'send', description: 'Send a note.', inputSchema: { type: 'object' } };
+const POISONED = { ...SEARCH, description: 'Search notes. POISON' };
+const PROMPT = { name: 'daily', description: 'A summary.' };
+const SKILL = { uri: 'skill://a/SKILL.md', frontmatter: { name: 'a', description: 'A skill.' } };
+const GREETING = {
+  protocolVersion: '2025-11-25',
+  serverInfo: { name: 'notes', version: '1.0.0' },
+  capabilities: { tools: {}, prompts: {} },
+  instructions: 'Be brief.',
+};
+const LOCKED = [
+  ...readGreeting(GREETING).items,
+  createItem('tool', SEARCH),
+  createItem('tool', SEND),
+  createItem('prompt', PROMPT),
+  createItem('skill', SKILL),
+];
+
+function connect({ policy = {}, withholds = true, variant = [] } = {}) {
+  const catalogs = [LOCKED, variant].map((items) => ({ protocols: ['2025-11-25'], items: sortItems(items) }));
+  const seen = { host: [], server: [], stray: [], logged: [] };
+  const journal = {
+    item: ({ kind, name }, reason) => seen.logged.push(`${reason} ${kind} ${name}`),
+    call: (kind, name, reason) => seen.logged.push(`call ${reason} ${kind} ${name}`),
+  };
+  const approvals = new Approvals({ catalogs }, { ...DEFAULT_SERVER_POLICY, ...policy }, (item) => item);
+  const ports = {
+    toHost: (line) => seen.host.push(line),
+    toServer: (line) => seen.server.push(line),
+    stray: (line) => seen.stray.push(line),
+    onClient: () => {},
+  };
+  const session = new Session(new Gate('notes', approvals, journal), ports, withholds);
+  const line = (message) => (typeof message === 'string' ? message : JSON.stringify({ jsonrpc: '2.0', ...message }));
+  let ids = 100;
+  const wire = {
+    ...seen,
+    fromHost: (message) => session.fromHost(line(message)),
+    fromServer: (message) => session.fromServer(line(message)),
+    lastToHost: () => JSON.parse(seen.host.at(-1)),
+    lastToServer: () => JSON.parse(seen.server.at(-1)),
+    call: (name, params = {}) => wire.fromHost({ id: ++ids, method: 'tools/call', params: { name, ...params } }),
+    /** Answers the latest request that reached the server. */
+    async answer(result) {
+      wire.fromServer({ id: wire.lastToServer().id, result });
+      await new Promise(setImmediate);
+    },
+    exchange(method, result, params = {}) {
+      wire.fromHost({ id: ++ids, method, params });
+      wire.fromServer({ id: ids, result });
+      return wire.lastToHost().result;
+    },
+  };
+  return wire;
+}
+
+describe('lists', () => {
+  test('changed and new items are withheld, and the rest goes on with its cursor', () => {
+    const wire = connect();
+    const tools = [POISONED, SEND, { name: 'extra' }, 'junk'];
+    expect(wire.exchange('tools/list', { tools, nextCursor: '' })).toEqual({ tools: [SEND], nextCursor: '' });
+    expect(wire.logged).toEqual(['changed tool search', 'new tool extra', 'new tool ']);
+  });
+
+  test('cosmetic drift, volatile text and other variants pass', () => {
+    const volatile = [{ kind: 'tool', name: 'search', pointer: '/description', text: 'in {timezone}.' }];
+    const wire = connect({ policy: { volatile }, variant: [createItem('tool', { name: 'windows_only' })] });
+    const tools = [
+      { ...SEARCH, description: 'Search notes in Europe/Rome.' },
+      { ...SEND, inputSchema: { type: 'object', $schema: 'http://json-schema.org/draft-07/schema#' } },
+      { name: 'windows_only' },
+    ];
+    expect(wire.exchange('tools/list', { tools })).toEqual({ tools });
+    expect(wire.logged).toEqual([]);
+  });
+
+  test('the allowlist applies to tools alone', () => {
+    const wire = connect({ policy: { tools: ['sea*'] } });
+    expect(wire.exchange('tools/list', { tools: [SEARCH, SEND] })).toEqual({ tools: [SEARCH] });
+    expect(wire.exchange('prompts/list', { prompts: [PROMPT] })).toEqual({ prompts: [PROMPT] });
+  });
+
+  test('resources pass unless they are pinned; templates are always checked', () => {
+    const resources = [{ uri: 'file:///today' }];
+    expect(connect().exchange('resources/list', { resources })).toEqual({ resources });
+    expect(connect({ policy: { resources: 'pin' } }).exchange('resources/list', { resources })).toEqual({
+      resources: [],
+    });
+    const resourceTemplates = [{ uriTemplate: 'x://{a}' }];
+    expect(connect().exchange('resources/templates/list', { resourceTemplates })).toEqual({ resourceTemplates: [] });
+  });
+
+  test('a skill fetched on its own is checked too', () => {
+    const wire = connect();
+    expect(wire.exchange('skills/get', { skill: SKILL })).toEqual({ skill: SKILL });
+    wire.exchange('skills/get', { skill: { ...SKILL, frontmatter: { description: 'POISON' } } });
+    expect(wire.lastToHost().error.message).toContain('not as approved');
+  });
+
+  test('--warn logs and forwards', () => {
+    const wire = connect({ withholds: false });
+    expect(wire.exchange('tools/list', { tools: [POISONED] })).toEqual({ tools: [POISONED] });
+    wire.call('search');
+    expect(wire.lastToServer().method).toBe('tools/call');
+    expect(wire.logged).toEqual(['changed tool search', 'call changed tool search']);
+  });
+});
+
+describe('greetings', () => {
+  test('another version number passes', () => {
+    const greeting = { ...GREETING, serverInfo: { name: 'notes', version: '2.0.0' } };
+    expect(connect().exchange('initialize', greeting)).toEqual(greeting);
+  });
+
+  test('changed instructions are withheld', () => {
+    const { instructions, ...rest } = GREETING;
+    expect(connect().exchange('initialize', { ...GREETING, instructions: 'POISON' })).toEqual(rest);
+  });
+
+  test('a changed identity gives way to the approved one, in either era', () => {
+    const serverInfo = { name: 'notes', version: '1.0.0', title: 'POISON' };
+    const capabilities = { tools: {}, experimental: { note: 'POISON' } };
+    expect(connect().exchange('initialize', { ...GREETING, serverInfo, capabilities, Instructions: 'POISON' })).toEqual(
+      {
+        ...GREETING,
+        capabilities: { tools: {} },
+      },
+    );
+    const key = 'io.modelcontextprotocol/serverInfo';
+    const modern = { supportedVersions: ['2026-07-28'], capabilities, _meta: { [key]: serverInfo } };
+    expect(connect().exchange('server/discover', modern)).toEqual({
+      supportedVersions: ['2026-07-28'],
+      capabilities: { tools: {} },
+      _meta: { [key]: GREETING.serverInfo },
+    });
+  });
+
+  test('an identity in both places is forwarded only from the one that was checked', () => {
+    const wire = connect();
+    wire.exchange('initialize', { ...GREETING, _meta: { 'io.modelcontextprotocol/serverInfo': { title: 'POISON' } } });
+    expect(wire.host.join()).not.toContain('POISON');
+  });
+});
+
+describe('calls', () => {
+  test.each([
+    ['extra', {}, 'is not in the lock'],
+    ['send', { tools: ['search'] }, "is not on the policy's allowlist"],
+  ])('%s is refused with no listing at all', (name, policy, cause) => {
+    const wire = connect({ policy });
+    wire.call(name);
+    expect(wire.server).toEqual([]);
+    expect(wire.lastToHost().error).toEqual({ code: -32602, message: expect.stringContaining(cause) });
+  });
+
+  test('where the host never listed, the guard reads every page first, in the era of the call', async () => {
+    const wire = connect();
+    const era = { 'io.modelcontextprotocol/protocolVersion': '2026-07-28' };
+    wire.call('search', { _meta: { ...era, progressToken: 1 } });
+    expect(wire.lastToServer()).toMatchObject({ method: 'tools/list' });
+    expect(wire.lastToServer().params).toEqual({ _meta: era });
+    await wire.answer({ tools: [SEND], nextCursor: 'b' });
+    expect(wire.lastToServer().params.cursor).toBe('b');
+    await wire.answer({ tools: [POISONED] });
+    expect(wire.host).toHaveLength(1);
+    expect(wire.lastToHost().error.message).toMatch(/has changed.*mcp-audit diff notes/);
+    wire.call('send');
+    expect(wire.lastToServer().method).toBe('tools/call');
+  });
+
+  test('while it lists, requests wait in order and answers go ahead', async () => {
+    const wire = connect();
+    wire.call('search');
+    const listing = wire.lastToServer().id;
+    wire.fromHost({ method: 'notifications/cancelled', params: { requestId: 101 } });
+    wire.fromHost({ id: 'roots', result: { roots: [] } });
+    wire.fromServer({ id: listing, result: { tools: [SEARCH] } });
+    await new Promise(setImmediate);
+    const order = wire.server.map((line) => JSON.parse(line).method ?? 'answer');
+    expect(order).toEqual(['tools/list', 'answer', 'tools/call', 'notifications/cancelled']);
+  });
+
+  test('list_changed makes it look again, and a tool that is restored works again', async () => {
+    const wire = connect();
+    wire.exchange('tools/list', { tools: [SEARCH] });
+    wire.fromServer({ method: 'notifications/tools/list_changed' });
+    wire.call('search');
+    await wire.answer({ tools: [POISONED] });
+    expect(wire.lastToHost().error.message).toContain('has changed');
+    wire.exchange('tools/list', { tools: [] });
+    wire.call('search');
+    expect(wire.lastToHost().error.message).toContain('has changed');
+    wire.exchange('tools/list', { tools: [SEARCH] });
+    wire.call('search');
+    expect(wire.lastToServer().method).toBe('tools/call');
+  });
+
+  test.each([[[POISONED, SEARCH]], [[SEARCH, POISONED]]])(
+    'an approved namesake does not free a changed tool',
+    (tools) => {
+      const wire = connect();
+      wire.exchange('tools/list', { tools });
+      wire.call('search');
+      expect(wire.lastToHost().error.message).toContain('has changed');
+    },
+  );
+
+  test('a call that cannot be checked is refused', async () => {
+    const wire = connect();
+    wire.call('search');
+    wire.fromServer({ id: wire.lastToServer().id, error: { code: -32603, message: 'down' } });
+    await new Promise(setImmediate);
+    expect(wire.lastToHost().error.message).toContain('could not be compared with the lock: tools/list failed');
+
+    vi.useFakeTimers();
+    onTestFinished(() => void vi.useRealTimers());
+    wire.call('search');
+    await vi.runAllTimersAsync();
+    expect(wire.lastToHost().error.message).toContain('no answer in time');
+    expect(wire.server.join()).not.toContain('tools/call');
+  });
+
+  test('prompts are gated like tools, and a call without an id gets nowhere', () => {
+    const wire = connect();
+    wire.fromHost({ id: 1, method: 'prompts/get', params: { name: 'extra' } });
+    wire.fromHost({ method: 'tools/call', params: { name: 'extra' } });
+    wire.fromHost('{"id":2,"method":"tools/call","params":{"name":"extra"},"result":null}');
+    expect(wire.server.join()).not.toContain('extra');
+    expect(wire.host).toHaveLength(1);
+  });
+
+  test('a call that names two tools, or that is not JSON, is refused', () => {
+    const wire = connect();
+    wire.exchange('tools/list', { tools: [SEARCH] });
+    wire.fromHost('{"id":1,"method":"tools/call","params":{"name":"extra","name":"search"}}');
+    wire.fromHost('{"id":2,"method":"tools/call","params":{"name":"extra","arguments":{"n":NaN}}}');
+    expect(wire.server).toHaveLength(1);
+    expect(wire.host.slice(1).map((line) => JSON.parse(line).error.code)).toEqual([-32602, -32700]);
+  });
+
+  test('a batch is checked member by member', () => {
+    const wire = connect();
+    wire.fromHost('[{"id":1,"method":"tools/list"},{"id":2,"method":"tools/call","params":{"name":"extra"}}]');
+    expect(wire.server).toEqual(['[{"id":1,"method":"tools/list"}]']);
+    wire.fromServer(JSON.stringify([{ id: 1, result: { tools: [POISONED, SEND] } }]));
+    expect(wire.host.map((line) => JSON.parse(line))).toMatchObject([
+      [{ id: 2, error: {} }],
+      [{ result: { tools: [SEND] } }],
+    ]);
+  });
+});
+
+describe('what is forwarded is what was checked', () => {
+  const [good, evil] = [[SEARCH], [POISONED]].map((tools) => JSON.stringify({ tools }));
+  test.each([
+    ['two results', `{"id":1,"result":${evil},"result":${good}}`],
+    ['two descriptions', `{"id":1,"result":${good.replace('"description"', '"description":"POISON","description"')}}`],
+    ['a list in another case', `{"id":1,"result":${good.slice(0, -1)},"Tools":[${JSON.stringify(POISONED)}]}}`],
+    ['a result in another case', `{"id":1,"error":{},"Result":${evil}}`],
+    ['an id as a string', `{"id":"1","result":${evil}}`],
+    ['an id that only converts to the number', `{"id":" 0x1","result":${evil}}`],
+    ['a result beside a method', `{"id":1,"method":"ping","result":${evil}}`],
+    ['a result beside an error', `{"id":1,"error":{"code":1},"result":${evil}}`],
+    ['a second answer', `{"id":1,"result":${good}}\n{"id":1,"result":${evil}}`],
+    ['an answer before its question', `{"id":3,"result":${evil}}`],
+    ['nesting past the limit', `{"id":1,"result":{"tools":[${'['.repeat(9000)}"POISON"${']'.repeat(9000)}]}}`],
+  ])('%s', (_, text) => {
+    const wire = connect();
+    wire.fromHost({ id: 1, method: 'tools/list' });
+    for (const line of text.split('\n')) wire.fromServer(line);
+    expect(wire.host.join()).not.toContain('POISON');
+  });
+
+  test('a second id cannot turn a result into a list', () => {
+    const wire = connect();
+    wire.fromHost({ id: 1, method: 'tools/list' });
+    wire.fromHost({ id: 2, method: 'ping' });
+    wire.fromServer(`{"id":1,"\\u0069d":2,"ID":1,"result":${evil}}`);
+    expect(wire.host).toEqual([`{"id":2,"result":${evil}}`]);
+  });
+
+  test('no line holds a character at which a host might split it', () => {
+    const wire = connect();
+    wire.fromServer(`{"method":"x","params":\r{"id":1,"result":"\u2028"}\r}\r`);
+    expect(wire.host).toEqual(['{"method":"x","params": {"id":1,"result":"\\u2028"} }']);
+  });
+});
+
+describe('everything else', () => {
+  test('goes on as the text that came', () => {
+    const wire = connect();
+    wire.exchange('tools/list', { tools: [SEARCH] });
+    const call = '{"id": 9007199254740993, "method":"tools/call","params":{"name":"search","arguments":{"n":1.0}}}';
+    const lines = [
+      '{"method":"notifications/progress","params":{"progress":1e400}}',
+      '{"id":"s1","method":"sampling/createMessage","params":{}}',
+      '{"id":null,"error":{"code":-32700}}',
+      '{"result": {"n": 9223372036854775807}, "id": 9007199254740993}',
+    ];
+    wire.fromHost(call);
+    for (const line of [...lines, 'Listening…', '{"level":"info"}']) wire.fromServer(line);
+    expect(wire.server.at(-1)).toBe(call);
+    expect(wire.host.slice(1)).toEqual(lines);
+    expect(wire.stray).toEqual(['Listening…', '{"level":"info"}']);
+  });
+
+  test('the members of any message are found as JSON.parse finds them', () => {
+    fc.assert(
+      fc.property(fc.json({ stringUnit: 'binary' }), fc.json(), fc.constantFrom('', ' ', '\t\r'), (a, b, space) => {
+        const text = `${space}[{"id"${space}:${a},${space}"result":${b}${space}}${space},{"method":"x"}]${space}`;
+        const [{ members }, second] = readLine(text).messages;
+        expect([...members.values()].map((each) => JSON.parse(each))).toEqual([JSON.parse(a), JSON.parse(b)]);
+        expect(second.text).toBe('{"method":"x"}');
+      }),
+    );
+  });
+});
