@@ -5,14 +5,17 @@ const decoder = new TextDecoder();
 
 /**
  * Returns a function that takes a stream's chunks and calls `onLine` for each whole line, less its line feed.
- * That function throws a `LimitError` as soon as a line outgrows the limit for a message.
+ * That function throws a `LimitError` as soon as a line outgrows the limit.
  */
-export function splitLines(onLine: (line: string) => void): (chunk: Buffer) => void {
+export function splitLines(
+  onLine: (line: string) => void,
+  limit: number = LIMITS.messageBytes,
+): (chunk: Buffer) => void {
   let held: Buffer[] = [];
   let heldBytes = 0;
   const hold = (piece: Buffer): void => {
     heldBytes += piece.length;
-    if (heldBytes > LIMITS.messageBytes) throw tooLarge('a line of output', LIMITS.messageBytes);
+    if (heldBytes > limit) throw tooLarge('a line of output', limit);
     held.push(piece);
   };
   return (chunk) => {
