@@ -11,6 +11,7 @@ import { adviseOn, isIncomplete } from './advice.js';
 import { thresholdOf } from './judge.js';
 import { isEnabled } from './naming.js';
 import type { Audit, AuditedServer } from './run.js';
+import { folderInRepository } from './workspace.js';
 
 export async function buildReport(audit: Audit): Promise<Report> {
   const { request, session } = audit.run;
@@ -21,6 +22,8 @@ export async function buildReport(audit: Audit): Promise<Report> {
   return {
     command: request.command,
     toolVersion: VERSION,
+    date: audit.facts.today,
+    folder: folderInRepository(session.workspace.root),
     status: findings.some(({ blocking }) => blocking) ? 'fail' : isIncomplete(audit) ? 'incomplete' : 'pass',
     failOn: thresholdOf(audit.run),
     base: request.base ?? null,

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative, sep } from 'node:path';
 import { isProjectRoot } from '../hosts/discover.js';
 import type { Workspace } from '../model/files.js';
 import { diskFiles } from '../store/disk.js';
@@ -21,6 +21,13 @@ function findRoot(start: string, home: string): string {
     if (existsSync(join(folder, '.git')) || folder === dirname(folder)) break;
   }
   return start;
+}
+
+export function folderInRepository(root: string): string {
+  for (let top = root; top !== dirname(top); top = dirname(top)) {
+    if (existsSync(join(top, '.git'))) return relative(top, root).replaceAll(sep, '/');
+  }
+  return '';
 }
 
 export function isCi({ env }: Workspace): boolean {

@@ -58,6 +58,10 @@ export interface AgentReport {
 export interface Report {
   command: ReportCommand;
   toolVersion: string;
+  /** YYYY-MM-DD, in UTC. */
+  date: string;
+  /** The way from the top of the git repository to the project, with forward slashes; empty if they are one. */
+  folder: string;
   status: ReportStatus;
   failOn: Severity;
   /** The git revision that was trusted, under `--base`. */
