@@ -3,7 +3,7 @@ import { type Finding, isAtLeast } from '../model/finding.js';
 import type { Report } from '../model/report.js';
 import { reveal, revealLine, truncate } from '../model/text.js';
 import { defuseLogCommands } from './log-commands.js';
-import { isInProject } from './place.js';
+import { inRepository } from './place.js';
 
 /** GitHub keeps this many annotations of each level from one step. */
 const MAX_PER_LEVEL = 10;
@@ -17,6 +17,11 @@ interface Annotation {
 
 /** Workflow commands that put what blocks, what failed and what deserves a look beside the changed lines. */
 export function renderAnnotations(report: Report): string {
+  const annotate = ({ severity, rule, id, message, evidence, remedy, location }: Finding): Annotation => ({
+    title: `mcp-audit: ${severity} ${rule} (${id})`,
+    paragraphs: [message, evidence, remedy],
+    location: inRepository(report, location),
+  });
   const open = report.findings.filter((finding) => finding.waiver === null);
   const blocking = open.filter((finding) => finding.blocking).map(annotate);
   const notable = open.filter((finding) => !finding.blocking && isAtLeast(finding.severity, 'medium')).map(annotate);
@@ -25,16 +30,12 @@ export function renderAnnotations(report: Report): string {
     .map(({ name, error, declaredIn }) => ({
       title: 'mcp-audit: server not checked',
       paragraphs: [`${name}: ${error ?? 'it could not be read'}`],
-      location: declaredIn[0] ?? null,
+      location: inRepository(report, declaredIn[0]),
     }));
   if (report.status === 'pass') return commands('warning', [...failures, ...notable]);
   const causes = [...blocking, ...failures];
   const unexplained = { title: `mcp-audit: ${report.status}`, paragraphs: report.notes, location: null };
   return commands('error', causes.length > 0 ? causes : [unexplained]) + commands('warning', notable);
-}
-
-function annotate({ severity, rule, id, message, evidence, remedy, location }: Finding): Annotation {
-  return { title: `mcp-audit: ${severity} ${rule} (${id})`, paragraphs: [message, evidence, remedy], location };
 }
 
 function commands(level: 'error' | 'warning', annotations: Annotation[]): string {
@@ -45,7 +46,7 @@ function commands(level: 'error' | 'warning', annotations: Annotation[]): string
 }
 
 function command(level: string, { title, paragraphs, location }: Annotation): string {
-  const place = location && isInProject(location) ? `file=${property(location.file)},line=${location.line},` : '';
+  const place = location ? `file=${property(location.file)},line=${location.line},` : '';
   const text = paragraphs
     .filter((part) => part !== '')
     .map((part) => reveal(truncate(part, MAX_TEXT)))

@@ -1,6 +1,8 @@
 import type { Location } from '../model/declaration.js';
+import type { Report } from '../model/report.js';
 
-/** Whether a forge can show the file: it is not under the home folder, absolute or above the project. */
-export function isInProject({ file }: Location): boolean {
-  return !/^(?:~\/|\/|\.\.\/|[a-z]:)/i.test(file);
+/** A place as a forge names it, from the top of the repository. Null for a file that the repository cannot hold. */
+export function inRepository({ folder }: Report, location: Location | null | undefined): Location | null {
+  if (!location || /^(?:~\/|\/|\.\.\/|[a-z]:)/i.test(location.file)) return null;
+  return { file: folder === '' ? location.file : `${folder}/${location.file}`, line: location.line };
 }

@@ -7,7 +7,7 @@ import { sentence } from './document/model.js';
 import { printJson } from './json.js';
 import { renderLine } from './markdown/blocks.js';
 import { prose } from './markdown/escape.js';
-import { isInProject } from './place.js';
+import { inRepository } from './place.js';
 
 // GitHub rejects a run with more results, or a result with more locations than it will show.
 const MAX_RESULTS = 25_000;
@@ -32,12 +32,13 @@ export function renderSarif(report: Report): string {
   const idOf = (finding: Finding): string => descriptorId(finding, rules.get(finding.rule));
   const described = [...groupBy(findings, idOf)];
   const indexes = new Map(described.map(([id], index) => [id, index]));
-  const fallback = fallbackLocation(report);
   const agents = new Map(report.agents.map((agent) => [agent.name, agent]));
-  const entries = new Map(report.servers.map((server) => [server.name, server.declaredIn.find(isInProject)]));
+  const entries = new Map(report.servers.map((server) => [server.name, inRepository(report, server.declaredIn[0])]));
+  // GitHub needs a file of the repository on every result.
+  const fallback = { file: report.folder === '' ? 'mcp-lock.yaml' : `${report.folder}/mcp-lock.yaml`, line: 1 };
 
   const results = findings.map((finding) => {
-    const place = finding.location && isInProject(finding.location) ? finding.location : fallback;
+    const place = inRepository(report, finding.location) ?? entries.get(finding.items[0]?.server ?? '') ?? fallback;
     const path = finding.category === 'trifecta' ? (agents.get(finding.agent ?? '')?.trifecta.path ?? []) : [];
     const steps = path.map(({ leg, server, name }) => ({
       location: {
@@ -134,12 +135,6 @@ function message(paragraphs: string[]): { text: string } {
     .map((part) => renderLine(sentence(truncate(part, MAX_TEXT).replaceAll('\n', ' '))))
     .join('\n\n');
   return { text: text.replace(/[\\[\]]/g, '\\$&').replace(/[{}]/g, '$&$&') };
-}
-
-/** GitHub needs a file of the repository on every result. */
-function fallbackLocation({ servers }: Report): Location {
-  const config = servers.flatMap((server) => server.declaredIn).find(isInProject);
-  return { file: config?.file ?? 'mcp-lock.yaml', line: 1 };
 }
 
 function physicalLocation({ file, line }: Location): object {

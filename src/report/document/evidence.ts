@@ -1,11 +1,11 @@
-import { type Item, itemKey } from '../../model/catalog.js';
+import { type Item, itemKey, stringField } from '../../model/catalog.js';
 import type { Finding, Subject } from '../../model/finding.js';
-import { canonicalJson, type Json, valueAt } from '../../model/json.js';
+import { isObject, type Json, valueAt } from '../../model/json.js';
 import { groupBy } from '../../model/lists.js';
 import type { Report } from '../../model/report.js';
 import { counted, formatNumber, truncate } from '../../model/text.js';
-import { diffWords } from '../words.js';
-import { type Block, code, paragraph, quiet, type Text } from './model.js';
+import { diffWords, type WordPart } from '../words.js';
+import { type Block, code, type Inline, paragraph, quiet, sentence, type Text } from './model.js';
 
 /** Characters of unchanged or innocent text that are kept on each side of what matters. */
 const CONTEXT = 160;
@@ -16,13 +16,17 @@ export type Evidence = (finding: Finding) => Block[];
 export function createEvidence(report: Report, room: number): Evidence {
   const catalogs = new Map(report.servers.map((server) => [server.name, groupBy(server.items, itemKey)]));
   const versionsOf = (subject: Subject): Item[] => catalogs.get(subject.server)?.get(itemKey(subject)) ?? [];
-  return (finding) => {
-    const changes = changeBlocks(finding.items, room);
-    if (finding.evidence === '') return changes;
-    const [subject] = finding.items;
-    const sources = subject ? versionsOf(subject).map(({ value }) => valueAt(value, subject.pointer ?? '')) : [];
-    const marked = sources.map((source) => markedIn(source, finding.evidence)).find((text) => text !== null);
-    return [{ type: 'quote', text: within(room, marked ?? [finding.evidence]) }, ...changes];
+  return ({ rule, category, items, evidence }) => {
+    const changes = rule === 'cosmetic-change' ? [] : changeBlocks(items, room);
+    // The evidence of a plain change only quotes its two sides.
+    if (evidence === '' || evidence.startsWith('was: ')) return changes;
+    if (category === 'drift') return [paragraph(...within(room, sentence(evidence))), ...changes];
+    const marked = items
+      .flatMap((subject) => versionsOf(subject).map(({ value }) => valueAt(value, subject.pointer ?? '')))
+      .map((source) => markedIn(source, evidence))
+      .find((text) => text !== null);
+    const alone: Inline = category === 'injection' ? { type: 'mark', text: evidence } : evidence;
+    return [{ type: 'quote', text: within(room, marked ?? [alone]) }, ...changes];
   };
 }
 
@@ -35,26 +39,53 @@ function markedIn(source: Json | undefined, evidence: string): Text | null {
 }
 
 function changeBlocks(items: Subject[], room: number): Block[] {
-  const changed = items.filter((item) => item.before !== undefined || item.after !== undefined);
-  const distinct = groupBy(changed, ({ before = null, after = null }) => canonicalJson([before, after]));
+  const changes = items.filter(isWorthShowing).map((subject) => {
+    const definition = newDefinition(subject);
+    const after = definition === null ? subject.after : stringField(subject.after, 'description');
+    return { subject, definition, parts: diffWords(readable(subject.before), readable(after)) };
+  });
+  // One edit made to many texts is shown once, in the first of them.
+  const edits = groupBy(changes, ({ definition, parts }) =>
+    JSON.stringify([definition, parts.filter(({ kind }) => kind !== 'same')]),
+  );
   const blocks: Block[] = [];
   let left = room;
   let shown = 0;
-  for (const [subject] of distinct.values()) {
-    if (subject === undefined || left <= 0) break;
-    const text = within(left, difference(subject.before ?? null, subject.after ?? null));
-    if (distinct.size > 1) blocks.push(paragraph(code(truncate(`${subject.name}${subject.pointer ?? ''}`, CONTEXT))));
-    blocks.push({ type: 'quote', text });
-    left -= CONTEXT + text.reduce((sum: number, inline) => sum + textOf(inline).length, 0);
+  for (const [change] of edits.values()) {
+    if (change === undefined || left <= 0) break;
+    const { subject, definition, parts } = change;
+    const text = within(left, inContext(parts));
+    if (edits.size > 1) blocks.push(paragraph(code(truncate(`${subject.name}${subject.pointer ?? ''}`, CONTEXT))));
+    if (text.length > 0) blocks.push({ type: 'quote', text });
+    if (definition !== null) {
+      const shortened = within(left, [definition]).map(textOf).join('');
+      blocks.push({ type: 'fold', title: ['Definition'], blocks: [{ type: 'code', text: shortened }] });
+    }
+    left -= CONTEXT + text.map(textOf).join('').length + (definition?.length ?? 0);
     shown++;
   }
-  return shown < distinct.size
-    ? [...blocks, paragraph(quiet(`And ${counted(distinct.size - shown, 'more change')}.`))]
-    : blocks;
+  const rest = edits.size - shown;
+  return rest > 0 ? [...blocks, paragraph(quiet(`And ${counted(rest, 'more change')}.`))] : blocks;
 }
 
-function difference(before: Json, after: Json): Text {
-  const parts = diffWords(readable(before), readable(after));
+/** A tool or parameter that is gone needs only its name, which the message gives. */
+function isWorthShowing({ before = null, after = null }: Subject): boolean {
+  return after !== null || (before !== null && !isObject(before));
+}
+
+/** The JSON of something new that has a description, or that is too long to read as a line. */
+function newDefinition({ before = null, after }: Subject): string | null {
+  if (before !== null || !isObject(after)) return null;
+  const isLong = stringField(after, 'description') !== undefined || readable(after).length > 2 * CONTEXT;
+  return isLong ? JSON.stringify(after, null, 2) : null;
+}
+
+function readable(value: Json = null): string {
+  if (value === null || typeof value === 'string') return value ?? '';
+  return JSON.stringify(value, null, 1).replace(/\n */g, ' ');
+}
+
+function inContext(parts: WordPart[]): Text {
   return parts.map(({ kind, text }, index) => {
     if (kind !== 'same') return { type: kind, text };
     if (index === 0) return tail(text);
@@ -63,16 +94,11 @@ function difference(before: Json, after: Json): Text {
   });
 }
 
-function readable(value: Json): string {
-  if (value === null) return '';
-  return typeof value === 'string' ? value : JSON.stringify(value, null, 1).replace(/\n */g, ' ');
-}
-
 function tail(text: string): string {
   return text.length > CONTEXT ? `…${text.slice(-CONTEXT).toWellFormed()}` : text;
 }
 
-function textOf(inline: Text[number]): string {
+function textOf(inline: Inline): string {
   return typeof inline === 'string' ? inline : inline.text;
 }
 

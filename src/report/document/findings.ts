@@ -1,41 +1,22 @@
-import { type Finding, isAtLeast, type Subject } from '../../model/finding.js';
-import { unique } from '../../model/lists.js';
+import { type Finding, isAtLeast } from '../../model/finding.js';
+import { groupBy } from '../../model/lists.js';
+import { needsApproval } from '../../model/policy.js';
 import type { Report, ServerReport } from '../../model/report.js';
-import { counted, formatNumber, truncate } from '../../model/text.js';
-import { createEvidence, type Evidence } from './evidence.js';
-import {
-  type Block,
-  badge,
-  code,
-  joined,
-  paragraph,
-  quiet,
-  type Section,
-  sentence,
-  strong,
-  type Text,
-} from './model.js';
-
-/** How much of one finding is shown. A comment must leave room for the next finding. */
-const DOCUMENT = { characters: 200_000, subjects: 200 };
-const COMMENT = { characters: 1500, subjects: 8 };
-const MAX_NAME = 200;
-
-export function findingAnchor({ id }: Finding): string {
-  return `finding-${id}`;
-}
+import { counted, formatNumber } from '../../model/text.js';
+import { CARD_SIZES, findingCards } from './card.js';
+import { type Block, code, paragraph, type Section, type Text } from './model.js';
 
 function isChange({ category, rule }: Finding): boolean {
-  return category === 'drift' || rule === 'approval-needed';
+  return needsApproval({ id: rule, category });
 }
 
 export function changesSection(report: Report): Section {
   const changes = report.findings.filter((finding) => finding.waiver === null && isChange(finding));
   const moved = report.servers.filter(({ locked, digest }) => locked !== null && locked.digest !== digest);
-  const since: Text = report.base === null ? ['the lock'] : [code(report.base)];
+  const since: Text = report.base === null ? ['what was approved'] : [code(report.base)];
   const blocks = [...stepTable(moved), ...cards(changes, report)];
   if (blocks.length === 0 && report.base === null) return { id: 'changes', title: 'Changes', blocks };
-  const lead = blocks.length > 0 ? 'What differs from ' : 'Nothing differs from ';
+  const lead = blocks.length > 0 ? 'Compared with ' : 'Nothing differs from ';
   return { id: 'changes', title: 'Changes', blocks: [paragraph(lead, ...since, '.'), ...blocks] };
 }
 
@@ -70,73 +51,21 @@ export function findingsSection(report: Report): Section {
 
 /** Changes and findings together, in rank order and shortened. */
 export function openFindingsSection(report: Report): Section {
-  const evidence = createEvidence(report, COMMENT.characters);
   const open = report.findings.filter((finding) => finding.waiver === null);
-  return { id: 'findings', title: 'Findings', blocks: open.map((finding) => card(finding, evidence, COMMENT)) };
+  return { id: 'findings', title: 'Findings', blocks: findingCards(open, report, CARD_SIZES.comment) };
 }
 
 export function waiversSection(report: Report): Section {
   const waived = report.findings.filter((finding) => finding.waiver !== null);
-  const limits = report.command === 'report' ? DOCUMENT : COMMENT;
-  const evidence = createEvidence(report, limits.characters);
-  return { id: 'waivers', title: 'Waivers', blocks: waived.map((finding) => card(finding, evidence, limits)) };
+  const size = report.command === 'report' ? CARD_SIZES.document : CARD_SIZES.comment;
+  return { id: 'waivers', title: 'Waivers', blocks: findingCards(waived, report, size) };
 }
 
 /** Minor findings are folded away, so that they do not bury the rest. */
 function cards(findings: Finding[], report: Report): Block[] {
-  const evidence = createEvidence(report, DOCUMENT.characters);
-  const isMinor = (finding: Finding): boolean => !finding.blocking && !isAtLeast(finding.severity, 'medium');
-  const render = (list: Finding[]): Block[] => list.map((finding) => card(finding, evidence, DOCUMENT));
-  const minor = render(findings.filter(isMinor));
+  const groups = groupBy(findings, ({ blocking, severity }) => blocking || isAtLeast(severity, 'medium'));
+  const major = findingCards(groups.get(true) ?? [], report, CARD_SIZES.document);
+  const minor = findingCards(groups.get(false) ?? [], report, CARD_SIZES.document);
   const folded: Block = { type: 'fold', title: [counted(minor.length, 'minor finding')], blocks: minor };
-  return [...render(findings.filter((finding) => !isMinor(finding))), ...(minor.length > 0 ? [folded] : [])];
-}
-
-function card(finding: Finding, evidence: Evidence, limits: typeof DOCUMENT): Block {
-  const { severity, waiver, location } = finding;
-  const shorten = (text: string): string => truncate(text, limits.characters);
-  const [advice = '', ...lines] = shorten(finding.remedy).split('\n');
-  const subjects = subjectsOf(finding, limits.subjects);
-  const details: Text[] = [
-    [code(finding.rule)],
-    [quiet(`${finding.confidence} confidence`)],
-    ...(finding.blocking ? [[quiet('blocking')]] : []),
-    ...(location ? [[code(`${location.file}:${location.line}`)]] : []),
-    [code(finding.id)],
-  ];
-  const blocks: Block[] = [
-    ...(subjects.length > 0 ? [paragraph(...subjects)] : []),
-    ...evidence(finding),
-    waiver
-      ? paragraph(strong(`Waived until ${waiver.expires}:`), ' ', shorten(waiver.reason))
-      : paragraph(strong('Next:'), ' ', ...sentence(advice)),
-    ...(lines.length > 0 && !waiver ? [{ type: 'code' as const, text: lines.join('\n') }] : []),
-    { type: 'footnote', text: joined(details, ' · ') },
-  ];
-  const title = [badge(severity, severity), ' ', ...sentence(shorten(finding.message))];
-  return { type: 'card', id: findingAnchor(finding), tone: waiver ? 'info' : severity, title, blocks };
-}
-
-function subjectsOf({ agent, items }: Finding, limit: number): Text {
-  const distinct = [...new Map(items.map((item) => [`${item.server}\n${item.kind}\n${item.name}`, item])).values()];
-  const shown = joined(
-    distinct.map((item, index) => subjectOf(item, distinct[index - 1])),
-    ', ',
-    limit,
-  );
-  const [pointer, ...others] = unique(items.map((item) => item.pointer));
-  return [
-    ...(agent === null ? [] : [quiet('agent '), code(agent), shown.length > 0 ? ' · ' : '']),
-    ...shown,
-    ...(pointer && others.length === 0 ? [quiet(' at '), code(truncate(pointer, MAX_NAME))] : []),
-  ];
-}
-
-/** Says only what differs from the subject before it. */
-function subjectOf({ server, kind, name }: Subject, previous: Subject | undefined): Text {
-  const sameServer = previous?.server === server;
-  const owner = sameServer ? [] : [quiet('server '), code(truncate(server, MAX_NAME)), kind === 'server' ? '' : ' '];
-  if (kind === 'server') return sameServer ? [quiet('identity')] : owner;
-  if (kind === 'launch' || kind === 'instructions') return [...owner, quiet(kind)];
-  return [...owner, sameServer && previous.kind === kind ? '' : quiet(`${kind} `), code(truncate(name, MAX_NAME))];
+  return minor.length > 0 ? [...major, folded] : major;
 }

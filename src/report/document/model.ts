@@ -86,9 +86,13 @@ export function heading(...text: Text): Block {
   return { type: 'heading', text };
 }
 
-/** One of our sentences, in which backticks mark names and commands. */
+/** One of our sentences, in which backticks mark names, and a command may follow a last colon. */
 export function sentence(text: string): Text {
-  return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 === 1 ? code(part) : part));
+  const start = text.search(/(?<=: )mcp-audit [a-z]/);
+  const isCommand = start >= 0 && !/[.`\n]$|\. /.test(text.slice(start));
+  const parts = (isCommand ? text.slice(0, start) : text).split(/`([^`\n]+)`/);
+  const words = parts.map((part, index) => (index % 2 === 1 ? code(part) : part));
+  return isCommand ? [...words, code(text.slice(start))] : words;
 }
 
 export function joined(parts: Text[], separator: string = ', ', limit: number = Infinity): Text {

@@ -1,4 +1,4 @@
-import type { Enforcement } from '../../model/code.js';
+import { describeCode, type Enforcement } from '../../model/code.js';
 import type { ServerStatus } from '../../model/facts.js';
 import { canonicalJson } from '../../model/json.js';
 import type { Launch } from '../../model/launch.js';
@@ -48,7 +48,8 @@ function serverCard(server: ServerReport, index: number): Block {
     ['Version', server.version === null ? null : [code(server.version)]],
     ['Transport', server.transport && [server.transport, ...protocols]],
     ['Authorization', authorizationOf(server)],
-    ['Code', server.enforcement && [ENFORCEMENT[server.enforcement]]],
+    ['Code', server.code && [describeCode(server.code)]],
+    ['Enforcement', server.enforcement && [ENFORCEMENT[server.enforcement]]],
     ['Variants', server.variants.length > 1 ? names(server.variants) : null],
     ['Tools', tools.length > 0 ? [formatNumber(tools.length), quiet(` · ${formatNumber(tokens.wire)} tokens`)] : null],
     ['Digest', server.digest === null ? null : [code(server.digest)]],
@@ -78,7 +79,7 @@ function authorizationOf({ authorization, launch, digest }: ServerReport): Text 
   if (authorization)
     return authorization.issuer === null ? ['required'] : ['OAuth, issued by ', code(authorization.issuer)];
   if (launch === null) return null;
-  if (launch.transport === 'stdio') return ['none: a local process'];
+  if (launch.transport === 'stdio') return ['no login: a local process'];
   if (launch.headers || launch.headersHelper) return ['the configured headers'];
   return [digest === null ? 'not known' : 'none was asked for'];
 }

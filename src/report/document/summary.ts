@@ -3,7 +3,7 @@ import { groupBy } from '../../model/lists.js';
 import type { Report } from '../../model/report.js';
 import { counted, formatNumber, truncate } from '../../model/text.js';
 import { sumTokens } from '../../model/tokens.js';
-import { findingAnchor } from './findings.js';
+import { createAdviser, findingAnchor } from './card.js';
 import { unreadServers } from './limits.js';
 import {
   type Block,
@@ -46,6 +46,7 @@ export function verdictOf(report: Report): Verdict {
 export function keyFigures({ servers, agents, findings }: Report): { value: string; label: string }[] {
   const tools = servers.reduce((sum, server) => sum + server.tools.length, 0);
   const open = findings.filter((finding) => finding.waiver === null).length;
+  const exposed = agents.filter((agent) => agent.trifecta.complete).length;
   const figure = (count: number, one: string, many: string = `${one}s`): { value: string; label: string } => ({
     value: formatNumber(count),
     label: count === 1 ? one : many,
@@ -55,7 +56,7 @@ export function keyFigures({ servers, agents, findings }: Report): { value: stri
     figure(tools, 'tool'),
     figure(sumTokens(servers.map((server) => server.tokens)).wire, 'token'),
     figure(open, 'open finding'),
-    figure(agents.filter((agent) => agent.trifecta.complete).length, 'agent with a trifecta', 'agents with a trifecta'),
+    ...(agents.length > 0 ? [figure(exposed, 'agent with a trifecta', 'agents with a trifecta')] : []),
   ];
 }
 
@@ -71,37 +72,44 @@ export function severityCounts({ findings }: Report): Text {
   );
 }
 
-export function aboutRun({ command, toolVersion, failOn, base }: Report): Text {
+export function aboutRun({ command, date, toolVersion, failOn, base }: Report): Text {
   const against = base === null ? [] : [' · compared with ', code(base)];
-  return [code(`mcp-audit ${command}`), ` · version ${toolVersion} · threshold ${failOn}`, ...against];
+  return [`${date} · `, code(`mcp-audit ${command}`), ` · version ${toolVersion} · threshold ${failOn}`, ...against];
 }
 
 export function firstStepsSection(report: Report): Section {
   const pressing = report.findings.filter(
     (finding) => finding.waiver === null && (finding.blocking || isAtLeast(finding.severity, 'medium')),
   );
-  const byRule = [...groupBy(pressing, (finding) => finding.rule).values()];
+  // Ordinary drift is one job, to review it, whatever its rules.
+  const jobOf = ({ category, severity, rule }: Finding): string =>
+    category === 'drift' && severity !== 'critical' ? category : rule;
+  const jobs = [...groupBy(pressing, jobOf).values()];
+  const advise = createAdviser();
   const steps = (blocking: boolean): Text[] =>
-    byRule.filter((group) => group.some((finding) => finding.blocking) === blocking).map(stepFor);
+    jobs
+      .filter((group) => group.some((finding) => finding.blocking) === blocking)
+      .map((group) => stepFor(group, advise));
   const items = [...steps(true), ...unreadStep(report), ...steps(false)].slice(0, MAX_STEPS);
   const nothing = report.status === 'pass' ? ['Nothing needs action.'] : report.notes.flatMap(sentence);
   const blocks: Block[] = [items.length > 0 ? { type: 'steps', items } : paragraph(...nothing)];
   return { id: 'first', title: 'Do first', blocks: [...blocks, ...nextSection(report).blocks] };
 }
 
-function stepFor([first, ...alike]: Finding[]): Text {
+function stepFor([first, ...alike]: Finding[], advise: (finding: Finding) => string): Text {
   if (first === undefined) return [];
   const server = first.agent === null ? first.items[0]?.server : undefined;
+  const [advice = ''] = advise(first).split('\n');
   return [
     badge(first.severity, first.severity),
     ' ',
-    ...(server === undefined ? [] : [code(truncate(server, MAX_SENTENCE)), ' ']),
+    ...(server === undefined ? [] : [code(truncate(server, MAX_SENTENCE)), ' · ']),
     ...sentence(truncate(first.message, MAX_SENTENCE)),
-    ...(alike.length > 0 ? [quiet(` (and ${formatNumber(alike.length)} more like it)`)] : []),
-    '\n',
-    ...sentence(truncate(first.remedy.split('\n')[0] ?? '', MAX_SENTENCE)),
+    ...(alike.length > 0 ? [quiet(` (and ${formatNumber(alike.length)} more)`)] : []),
+    advice === '' ? '' : '\n',
+    ...sentence(truncate(advice, MAX_SENTENCE)),
     ' ',
-    { type: 'link', text: `See finding ${first.id}`, target: findingAnchor(first) },
+    { type: 'link', text: first.id, target: findingAnchor(first) },
   ];
 }
 

@@ -57,7 +57,7 @@ function serverChart(servers: ServerReport[]): Chart {
 
 function toolChart(servers: ServerReport[]): Chart {
   const tools = servers
-    .flatMap((server) => server.tools.map(({ name, tokens }) => ({ label: `${server.name} ${name}`, tokens })))
+    .flatMap((server) => server.tools.map(({ name, tokens }) => ({ label: `${server.name}/${name}`, tokens })))
     .sort((a, b) => b.tokens.wire - a.tokens.wire);
   return splitChart('Heaviest tools', tools.slice(0, HEAVIEST));
 }

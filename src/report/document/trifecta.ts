@@ -36,7 +36,7 @@ function agentBlocks({ name, trifecta }: AgentReport): Block[] {
   const { complete, selfSufficient, builtIn } = trifecta;
   const [smallest, ...others] = trifecta.cuts;
   const blocks: Block[] = [
-    heading(code(name), ' ', complete ? badge('complete', 'medium') : badge('not complete', 'good')),
+    heading('Agent ', code(name), ' ', complete ? badge('complete', 'medium') : badge('not complete', 'good')),
     { type: 'diagram', stages: LEAK_ORDER.map((leg) => stage(leg, trifecta)) },
   ];
   if (selfSufficient.length > 0) {
@@ -60,8 +60,8 @@ function stage(leg: Leg, { legs, path, cuts }: Trifecta): Diagram['stages'][numb
   const tools = legs[leg];
   const step = path.find((candidate) => candidate.leg === leg);
   const holders = [...groupBy(tools, (tool) => tool.server)].map(([server, held]) => [
+    `${formatNumber(held.length)} in `,
     code(server),
-    ` ${formatNumber(held.length)}`,
   ]);
   const held = tools.length > 0 || step !== undefined ? 'held' : 'absent';
   return {
@@ -78,7 +78,7 @@ function stage(leg: Leg, { legs, path, cuts }: Trifecta): Diagram['stages'][numb
         ]
       : [],
     holders: [
-      `${tools.length > 0 ? counted(tools.length, 'tool') : 'No tool'} can ${LEG_PHRASES[leg]}${tools.length > 0 ? ': ' : '.'}`,
+      `${tools.length > 0 ? counted(tools.length, 'tool') : 'No tool'} can ${LEG_PHRASES[leg]}${tools.length > 0 ? ':\n' : '.'}`,
       ...joined(holders, ', ', MAX_HOLDERS),
     ],
   };

@@ -46,8 +46,8 @@ pre, blockquote { margin: .6rem 0; padding: .6rem .8rem; border-radius: 6px; bac
 /* A pile of combining marks must not paint over our own text. */
 pre, blockquote, article, summary, td, .stage p, .steps li { overflow: clip; }
 mark { background: var(--marker); color: inherit; }
-::highlight(match) { background: #ffd84d; color: #000; }
-ins { color: var(--green); background: color-mix(in srgb, var(--green) 13%, transparent); text-decoration-thickness: 1px; text-underline-offset: .2em; }
+#catalogs ::highlight(match) { background: #ffd84d; color: #000; }
+ins { color: var(--green); background: color-mix(in srgb, var(--green) 13%, transparent); text-decoration: none; border-bottom: 1px solid; }
 del { color: var(--red); background: color-mix(in srgb, var(--red) 10%, transparent); }
 .unseen { border: 1px dashed; border-radius: 3px; color: var(--red); font: .8em var(--mono); }
 .footnote, .footnote code { color: var(--quiet); font-size: .8rem; }
@@ -84,11 +84,15 @@ section:first-child h2 { margin-top: 1.5rem; }
 .steps li { position: relative; margin: 0; padding: .7rem 1rem .7rem 2.75rem; counter-increment: step; }
 .steps li + li { border-top: 1px solid var(--line); }
 .steps li::before { content: counter(step); position: absolute; left: 1.15rem; color: var(--quiet); font-weight: 600; }
-.steps a { font-size: .85rem; }
+.steps a { font: .8rem var(--mono); }
+article details { border: 0; }
+article summary { padding: .1rem 0; color: var(--accent); }
+article details > div { padding: 0; }
 article { margin: .75rem 0; padding: .85rem 1.1rem .5rem; border-left: 3px solid var(--tone); }
 article.info { border-left: 1px solid var(--line); }
 article:target { outline: 2px solid var(--accent); }
 article h3 { margin: 0; }
+article p { white-space: pre-line; }
 dl { display: grid; grid-template-columns: 8.5rem minmax(0, 1fr); gap: .2rem 1rem; margin: .6rem 0; }
 dt { color: var(--quiet); }
 dd { margin: 0; }
@@ -117,9 +121,9 @@ rect { fill: var(--series); }
 .diagram { display: flex; gap: .4rem; margin: 1rem 0; }
 .diagram svg { flex: none; fill: none; stroke: currentColor; stroke-width: 2; stroke-linecap: round; stroke-linejoin: round; }
 .arrow { width: 1.75rem; align-self: center; color: var(--quiet); }
-.stage { position: relative; display: flex; flex: 1 1 0; flex-direction: column; min-width: 0; padding: .9rem 1rem .4rem; }
+.stage { position: relative; flex: 1 1 0; min-width: 0; padding: .9rem 1rem .4rem; }
 .stage p { font-size: .9rem; white-space: pre-line; }
-.stage p + p { margin-top: auto; padding-top: .5rem; border-top: 1px solid var(--line); }
+.stage p + p { margin-top: 0; padding-top: .5rem; border-top: 1px solid var(--line); }
 .stage.absent { border-style: dashed; background: none; color: var(--quiet); }
 .stage.cut { border: 2px dashed var(--accent); }
 .flag {

@@ -14,7 +14,11 @@ export function prose(text: string): string {
     if (last?.harmless === harmless) last.words.push(word);
     else runs.push({ harmless, words: [word] });
   }
-  return runs.map((run) => (run.harmless ? run.words.join(' ') : codeSpan(run.words.join(' ')))).join(' ');
+  return runs.map((run) => (run.harmless ? run.words.join(' ') : spanLessPunctuation(run.words.join(' ')))).join(' ');
+}
+
+function spanLessPunctuation(text: string): string {
+  return /\w[.,;]$/.test(text) ? codeSpan(text.slice(0, -1)) + text.slice(-1) : codeSpan(text);
 }
 
 export function codeSpan(text: string): string {

@@ -18,7 +18,7 @@ export function renderMarkdown(report: Report): string {
 }
 
 /** Fits a pull-request comment or a job summary, and says what it left out. */
-export function renderComment(report: Report): string {
+function renderComment(report: Report): string {
   const parts = [`# mcp-audit ${report.command}`, opening(report)];
   const omissions: string[] = [];
   let room = COMMENT_BYTES - bytesOf(parts);

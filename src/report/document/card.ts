@@ -1,0 +1,98 @@
+import type { Finding, Subject } from '../../model/finding.js';
+import { unique } from '../../model/lists.js';
+import type { Report } from '../../model/report.js';
+import { truncate } from '../../model/text.js';
+import { createEvidence, type Evidence } from './evidence.js';
+import { type Block, badge, code, joined, paragraph, quiet, sentence, strong, type Text } from './model.js';
+
+/** How much of one finding is shown. A comment must leave room for the next finding. */
+export const CARD_SIZES = {
+  document: { characters: 200_000, subjects: 200 },
+  comment: { characters: 1500, subjects: 8 },
+};
+type CardSize = typeof CARD_SIZES.document;
+
+const MAX_NAME = 200;
+const MAX_OPEN_LINES = 6;
+
+export function findingAnchor({ id }: Finding): string {
+  return `finding-${id}`;
+}
+
+/**
+ * Returns each finding's remedy, in the order of the calls. All of a server's drift has one remedy, which is given
+ * once; drift that does not block has none, as it is recorded already or is not this run's to record.
+ */
+export function createAdviser(): (finding: Finding) => string {
+  const given = new Set<string>();
+  return ({ category, blocking, remedy }) => {
+    if (category !== 'drift') return remedy;
+    if (!blocking || given.has(remedy)) return '';
+    given.add(remedy);
+    return remedy;
+  };
+}
+
+export function findingCards(findings: Finding[], report: Report, size: CardSize): Block[] {
+  if (findings.length === 0) return [];
+  const evidence = createEvidence(report, size.characters);
+  const advise = createAdviser();
+  return findings.map((finding) => card(finding, advise(finding), evidence, size));
+}
+
+function card(finding: Finding, advice: string, evidence: Evidence, size: CardSize): Block {
+  const { severity, waiver, location } = finding;
+  const shorten = (text: string): string => truncate(text, size.characters);
+  const subjects = subjectsOf(finding, size.subjects);
+  const details: Text[] = [
+    [code(finding.rule)],
+    [quiet(`${finding.confidence} confidence`)],
+    ...(finding.blocking ? [[quiet('blocking')]] : []),
+    ...(location ? [[code(`${location.file}:${location.line}`)]] : []),
+    [code(finding.id)],
+  ];
+  const blocks: Block[] = [
+    ...(subjects.length > 0 ? [paragraph(...subjects)] : []),
+    ...evidence(finding),
+    ...(waiver
+      ? [paragraph(strong(`Waived until ${waiver.expires}:`), ' ', shorten(waiver.reason))]
+      : adviceBlocks(shorten(advice))),
+    { type: 'footnote', text: joined(details, ' · ') },
+  ];
+  const title = [badge(severity, severity), ' ', ...sentence(shorten(finding.message))];
+  return { type: 'card', id: findingAnchor(finding), tone: waiver ? 'info' : severity, title, blocks };
+}
+
+/** A remedy is a sentence, then perhaps lines to paste. */
+function adviceBlocks(remedy: string): Block[] {
+  const [advice = '', ...lines] = remedy.split('\n');
+  if (advice === '') return [];
+  const next = paragraph(strong('Next:'), ' ', ...sentence(advice));
+  const paste: Block = { type: 'code', text: lines.join('\n') };
+  if (lines.length > MAX_OPEN_LINES) return [next, { type: 'fold', title: ['Lines to paste'], blocks: [paste] }];
+  return lines.length > 0 ? [next, paste] : [next];
+}
+
+function subjectsOf({ agent, items }: Finding, limit: number): Text {
+  const distinct = [...new Map(items.map((item) => [`${item.server}\n${item.kind}\n${item.name}`, item])).values()];
+  const shown = joined(
+    distinct.map((item, index) => subjectOf(item, distinct[index - 1])),
+    ', ',
+    limit,
+  );
+  const [pointer, ...others] = unique(items.map((item) => item.pointer));
+  return [
+    ...(agent === null ? [] : [quiet('agent '), code(agent), shown.length > 0 ? ' · ' : '']),
+    ...shown,
+    ...(pointer && others.length === 0 ? [quiet(' at '), code(truncate(pointer, MAX_NAME))] : []),
+  ];
+}
+
+/** Says only what differs from the subject before it. */
+function subjectOf({ server, kind, name }: Subject, previous: Subject | undefined): Text {
+  const sameServer = previous?.server === server;
+  const owner = sameServer ? [] : [quiet('server '), code(truncate(server, MAX_NAME)), kind === 'server' ? '' : ' '];
+  if (kind === 'server') return sameServer ? [quiet('identity')] : owner;
+  if (kind === 'launch' || kind === 'instructions') return [...owner, quiet(kind)];
+  return [...owner, sameServer && previous.kind === kind ? '' : quiet(`${kind} `), code(truncate(name, MAX_NAME))];
+}
