@@ -1,0 +1,60 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { NOTES } from '../report/projects.js';
+import { catalogServer, createProject, finished, ROOT } from '../support/project.js';
+
+const { steps } = parse(readFileSync(join(ROOT, 'action.yml'), 'utf8')).runs;
+
+/** Runs the action's last step as the runner would. */
+async function verify(project, inputs) {
+  project.write('../output', '');
+  const env = {
+    ...project.env,
+    CI: 'true',
+    GITHUB_ACTION_PATH: ROOT,
+    GITHUB_OUTPUT: project.path('../output'),
+    RUNNER_TEMP: project.home,
+    ...inputs,
+  };
+  const script = steps.find(({ id }) => id === 'verify').run;
+  const result = await finished(spawn('bash', ['-eo', 'pipefail', '-c', script], { cwd: project.dir, env }));
+  const lines = project.read('../output').split('\n');
+  return { ...result, ...Object.fromEntries(lines.map((line) => line.split('='))) };
+}
+
+test('no expression is expanded into a script, and the servers never see the token', () => {
+  expect(steps.filter(({ run }) => run.includes('${{'))).toEqual([]);
+  expect(steps.filter(({ env }) => JSON.stringify(env ?? {}).includes('token')).map(({ id }) => id)).toEqual([
+    'request',
+  ]);
+});
+
+test.skipIf(process.platform === 'win32')('a request goes from red to green once it is approved', async () => {
+  const project = createProject({
+    'notes.json': NOTES,
+    '.mcp.json': { mcpServers: { notes: catalogServer('notes.json') } },
+  });
+  const git = (...args) => execFileSync('git', args, { cwd: project.dir, env: project.env, stdio: 'pipe' });
+  git('init');
+  git('-c', 'user.name=t', '-c', 'user.email=t@example.com', 'commit', '--allow-empty', '-m', 'base');
+  await project.run(['lock', '--yes']);
+  const starts = project.read('notes.json.starts');
+
+  const waiting = await verify(project, { BASE: 'HEAD', APPROVED: 'false' });
+  expect(waiting).toMatchObject({ code: 1, 'exit-code': '1' });
+  expect(readdirSync(waiting.reports).sort()).toEqual(['report.html', 'report.json', 'report.md', 'report.sarif']);
+  expect(readFileSync(join(waiting.reports, 'report.md'), 'utf8')).toContain('approval-needed');
+  expect(project.read('notes.json.starts')).toBe(starts);
+
+  expect(await verify(project, { BASE: 'HEAD', APPROVED: 'true' })).toMatchObject({ code: 0, 'exit-code': '0' });
+  expect(project.read('notes.json.starts')).not.toBe(starts);
+
+  expect((await verify(project, { ARGUMENTS: '--offline\n--fail-on medium' })).code).toBe(1);
+  const unread = await verify(project, { ARGUMENTS: '$(touch${IFS}ran) *' });
+  expect(unread.code).toBe(2);
+  expect(unread.reports).toBeUndefined();
+  expect(project.exists('ran')).toBe(false);
+});
