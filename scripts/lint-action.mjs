@@ -1,0 +1,36 @@
+// Runs actionlint, which must be on the PATH, over action.yml and the workflows in docs/ci.md.
+import { spawnSync } from 'node:child_process';
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parse, stringify } from 'yaml';
+
+const actionFile = new URL('../action.yml', import.meta.url);
+const { inputs, outputs, runs } = parse(readFileSync(actionFile, 'utf8'));
+const mapValues = (object, change) => Object.fromEntries(Object.entries(object).map(([k, v]) => [k, change(v)]));
+
+// actionlint reads an action's metadata but not its steps, so those are given to it as a workflow.
+const steps = stringify({
+  on: { workflow_call: { inputs: mapValues(inputs, () => ({ type: 'string' })) } },
+  jobs: {
+    action: { 'runs-on': 'ubuntu-latest', outputs: mapValues(outputs, ({ value }) => value), steps: runs.steps },
+  },
+});
+const recipes = [...readFileSync(new URL('../docs/ci.md', import.meta.url), 'utf8').matchAll(/^```yaml\n(.*?)^```/gms)]
+  .map(([, yaml]) => yaml.replaceAll('OWNER/mcp-audit@COMMIT', './'))
+  .filter((yaml) => /^jobs:/m.test(yaml));
+if (recipes.length === 0) throw new Error('docs/ci.md holds no workflow');
+
+const scratch = mkdtempSync(join(tmpdir(), 'mcp-audit-action-'));
+try {
+  for (const folder of ['.git', '.github/workflows']) mkdirSync(join(scratch, folder), { recursive: true });
+  copyFileSync(actionFile, join(scratch, 'action.yml'));
+  writeFileSync(join(scratch, '.github/workflows/action-steps.yml'), steps);
+  for (const [index, yaml] of recipes.entries())
+    writeFileSync(join(scratch, `.github/workflows/recipe-${index}.yml`), yaml);
+  const { status, error } = spawnSync('actionlint', { cwd: scratch, stdio: 'inherit' });
+  if (error) console.error(`Cannot run actionlint: ${error.message}`);
+  process.exitCode = status ?? 1;
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
