@@ -9,6 +9,7 @@ import { exposuresOf } from './agents.js';
 import { obtainConsent } from './consent.js';
 import { mergeCatalogs } from './proposal.js';
 import type { AuditedServer, Run } from './run.js';
+import { gatherSightings } from './sightings.js';
 import type { Target } from './targets.js';
 import { countTools, describeTools } from './tools.js';
 
@@ -73,6 +74,7 @@ async function complete(run: Run, target: Target, facts: ServerFacts): Promise<A
   const completed: ServerFacts = {
     ...facts,
     items: unionOf([facts.items, ...unexamined.map(({ items }) => items)]),
+    sightings: gatherSightings(run, target),
     tools,
     lockedTools: isUnchanged ? tools : describeTools(locked?.catalogs ?? [], counts, settings),
   };

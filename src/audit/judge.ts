@@ -4,6 +4,7 @@ import { checkInjection } from '../checks/injection/index.js';
 import { checkPolicy } from '../checks/policy/index.js';
 import { applyWaivers } from '../checks/policy/waivers.js';
 import { checkProtocol } from '../checks/protocol/index.js';
+import { checkSightings } from '../checks/sightings/index.js';
 import { checkSupplyChain } from '../checks/supply-chain/index.js';
 import { checkTokens } from '../checks/tokens/index.js';
 import { assessTrifecta, checkTrifecta } from '../checks/trifecta/index.js';
@@ -25,12 +26,13 @@ export function judge(
   const injections = checkInjection(facts);
   const observations = [
     ...(facts.hasBaseline ? checkDrift(facts, injections) : []),
+    ...checkSightings(facts),
     ...injections,
     ...checkSupplyChain(facts),
     ...checkTrifecta(facts, assessed),
     ...checkConfig(facts),
     ...checkTokens(facts),
-    ...checkPolicy(facts),
+    ...checkPolicy(facts, judgedAll(run, servers) ? run.session.workspace.files.label(run.session.policyPath) : null),
     ...checkProtocol(facts),
   ];
 

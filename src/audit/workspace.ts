@@ -6,9 +6,9 @@ import type { Workspace } from '../model/files.js';
 import { diskFiles } from '../store/disk.js';
 import { LOCKFILE_NAME } from '../store/lockfile/layout.js';
 
-export function openWorkspace(): Workspace {
+export function openWorkspace(start: string = process.cwd()): Workspace {
   const home = homedir();
-  const root = findRoot(process.cwd(), home);
+  const root = findRoot(start, home);
   const platform = process.platform === 'darwin' || process.platform === 'win32' ? process.platform : 'linux';
   return { root, home, platform, env: process.env, files: diskFiles(root, home) };
 }

@@ -1,7 +1,9 @@
 import { Command } from 'commander';
 import { VERSION } from '../model/version.js';
+import { addAllow } from './commands/allow.js';
 import { addDiff } from './commands/diff.js';
 import { addExplain } from './commands/explain.js';
+import { addGuard } from './commands/guard.js';
 import { addList } from './commands/list.js';
 import { addLock } from './commands/lock.js';
 import { addLogin } from './commands/login.js';
@@ -9,6 +11,7 @@ import { addPin } from './commands/pin.js';
 import { addScan } from './commands/scan.js';
 import { addVerify } from './commands/verify.js';
 import { addViews } from './commands/views.js';
+import { addWaive } from './commands/waive.js';
 import { examples } from './options.js';
 
 const EXIT_CODES = `
@@ -33,6 +36,9 @@ export function createProgram(): Command {
   addList(program);
   addViews(program);
   addPin(program);
+  addWaive(program);
+  addAllow(program);
+  addGuard(program);
   addExplain(program);
   addLogin(program);
   return program;

@@ -33,8 +33,9 @@ export class Gate {
   private readonly listings = new Map([...CALL_METHODS.values()].map((kind) => [kind as string, new Listings()]));
   private readonly screen: Screen;
 
+  /** `address` is the words that name the server in a command. */
   constructor(
-    private readonly server: string,
+    private readonly address: string[],
     private readonly approvals: Approvals,
     private readonly journal: Journal,
   ) {
@@ -89,14 +90,14 @@ export class Gate {
     this.journal.call(kind, name, objection);
     if (objection === 'changed') return this.say(`${subject} has changed since it was approved, so it is withheld`);
     if (objection === 'new') return this.say(`${subject} is not in the lock, so it is withheld`);
-    const remedy = 'add it to the `tools` of this server in mcp-audit.yaml, check the result with `mcp-audit trifecta`';
+    const remedy = 'add it to the `tools` of this server in mcp-audit.yaml, run `mcp-audit verify`';
     return this.say(`${subject} is not on the policy's allowlist, so it is withheld`, remedy);
   }
 
   // A model reads this, so it is worded as a task for the user.
   private say(cause: string, remedy?: string): string {
-    const name = revealLine(shellWord(this.server));
+    const name = revealLine(this.address.map(shellWord).join(' '));
     const review = `review the server with \`mcp-audit diff ${name}\`, approve it with \`mcp-audit lock ${name}\``;
-    return `mcp-audit guard (${name}): ${cause}. The user can ${remedy ?? review}, then restart the server.`;
+    return `mcp-audit guard: ${cause}. The user can ${remedy ?? review}, then restart the server.`;
   }
 }

@@ -14,6 +14,9 @@ export interface Line {
   isBatch: boolean;
 }
 
+export const PARSE_ERROR = -32700;
+export const INTERNAL_ERROR = -32603;
+
 const REQUEST_KEYS = ['jsonrpc', 'id', 'method', 'params'];
 const RESPONSE_KEYS = ['jsonrpc', 'id', 'result', 'error'];
 

@@ -1,12 +1,15 @@
+import { INVALID_PARAMS } from '../mcp/channel.js';
 import { LISTS, type ListKind, stringField } from '../model/catalog.js';
 import { isObject, type Json, type JsonObject } from '../model/json.js';
 import { type Call, callOf, type Gate } from './gate.js';
 import {
   errorText,
+  INTERNAL_ERROR,
   isAmbiguous,
   isResponse,
   type Line,
   type Message,
+  PARSE_ERROR,
   readLine,
   resultText,
   withId,
@@ -14,9 +17,6 @@ import {
 } from './message.js';
 import { asObject } from './screen.js';
 
-const PARSE_ERROR = -32700;
-const INVALID_PARAMS = -32602;
-const INTERNAL_ERROR = -32603;
 const LISTING_TIMEOUT_MS = 30_000;
 const RESERVED_META = 'io.modelcontextprotocol/';
 
@@ -81,6 +81,19 @@ export class Session {
   /** Resolves once nothing that the host sent is held back. */
   async flushed(): Promise<void> {
     await this.releasing;
+  }
+
+  isBusy(): boolean {
+    return this.pending.size > 0;
+  }
+
+  /** The server has gone. Where we know why, the host's open requests are told. */
+  abandon(cause: string | null): void {
+    this.held.length = 0;
+    for (const { id, settle } of this.pending.values()) {
+      if (settle !== undefined) settle(`got no answer: ${cause ?? 'the server has gone'}`);
+      else if (cause !== null) this.ports.toHost(errorText(id, INTERNAL_ERROR, `mcp-audit guard: ${cause}`));
+    }
   }
 
   private unlisted({ messages }: Line): { call: Call; params: Json | undefined }[] {

@@ -16,6 +16,8 @@ export interface Relayed {
   text: string;
   /** Arguments that a modern call over HTTP repeats in headers, by the name in their `x-mcp-header`. */
   parameters?: Record<string, string>;
+  /** Ends this request alone. The sender also uses it before closing the channel. */
+  signal?: AbortSignal;
 }
 
 /** A listener that throws ends the connection, with that error. */
@@ -24,6 +26,8 @@ export interface Listener {
   /** Text that is not JSON-RPC, in a place where only that belongs. */
   onNoise(text: string): void;
   onBytes?(count: number): void;
+  /** Over HTTP, no more is read until this resolves. */
+  ready?(): Promise<void>;
   /** The connection is lost. Not called after `close`. */
   onEnd(cause: Error): void;
 }

@@ -82,7 +82,7 @@ function openStdio(launch: Launch, env: Environment, listener: Listener): StdioC
   };
 }
 
-function startFailure(error: Error, { command, cwd }: Launch): Error {
+export function startFailure(error: Error, { command, cwd }: Launch): Error {
   if (cwd !== undefined && !existsSync(cwd)) return new Error(`its working folder ${cwd} does not exist`);
   if (codeOf(error) === 'ENOENT') return new Error(`the command "${command}" was not found`);
   if (codeOf(error) === 'EACCES') return new Error(`the command "${command}" is not executable`);

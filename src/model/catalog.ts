@@ -71,7 +71,15 @@ export function catalogDigest(items: readonly Item[]): Digest {
   return digestOf(sortItems(items).map((item) => [item.kind, item.digest]));
 }
 
-export const ENVELOPE = ['protocolVersion', 'supportedVersions', 'resultType', 'ttlMs', 'cacheScope', 'nextCursor', '_meta'];
+export const ENVELOPE = [
+  'protocolVersion',
+  'supportedVersions',
+  'resultType',
+  'ttlMs',
+  'cacheScope',
+  'nextCursor',
+  '_meta',
+];
 export const SERVER_INFO_META = 'io.modelcontextprotocol/serverInfo';
 
 export interface Greeting {

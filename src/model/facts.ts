@@ -6,6 +6,7 @@ import type { Launch, Transport } from './launch.js';
 import type { Policy } from './policy.js';
 import type { Remark } from './reading.js';
 import type { ServerRecord } from './record.js';
+import type { Sighting } from './sighting.js';
 import type { TokenCount } from './tokens.js';
 
 /**
@@ -42,6 +43,8 @@ export interface ServerFacts {
   substituted: string[];
   code: CodeFacts | null;
   remarks: Remark[];
+  /** What the guard has met that the lock does not approve. */
+  sightings?: Sighting[];
   /** The approved side of the comparison; null if it is not in the lock. */
   locked: ServerRecord | null;
   /** The other side. For a server that was not read: the locked catalogs, if any, under today's launch. */

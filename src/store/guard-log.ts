@@ -52,6 +52,15 @@ export function appendToLog(path: string, entry: LogEntry): void {
   appendFileSync(path, `${escapeInvisibleInJson(JSON.stringify({ version: VERSION, ...entry }))}\n`, { mode: 0o600 });
 }
 
+/** Records that the lock has taken in what an entry saw. */
+export function markApproved(path: string, { value, excerpt, ...entry }: LogEntry): void {
+  try {
+    appendToLog(path, { ...entry, time: new Date().toISOString(), event: 'approved' });
+  } catch {
+    // A read-only home folder must not fail the audit, and the next run tries again.
+  }
+}
+
 /** Equal for entries that say the same, whenever and by whomever. */
 export function entryKey({ event, kind, name, reason, withheld, digest }: LogEntry): string {
   return JSON.stringify([event === 'call', kind, reason === 'not-allowed', withheld, digest ?? name]);

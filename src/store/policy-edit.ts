@@ -1,5 +1,5 @@
 import { isCollection, isMap, isNode, isScalar, isSeq, type Node, type Pair, stringify } from 'yaml';
-import { canonicalJson, isObject, type Json, own } from '../model/json.js';
+import { canonicalJson, isObject, type Json, own, valueAt } from '../model/json.js';
 import { escapeInvisibleInJson, hasInvisible } from '../model/text.js';
 import { type PolicyDocument, parsePolicy } from './policy-document.js';
 
@@ -15,8 +15,18 @@ export function setInPolicy(text: string, file: string, steps: readonly Step[], 
   const splice = spliceFor(text, document.yaml.contents, null, steps, value);
   const inserted = text.includes('\r\n') ? splice.text.replaceAll('\n', '\r\n') : splice.text;
   const edited = text.slice(0, splice.from) + inserted + text.slice(splice.to);
-  if (!holds(edited, withValue(document.data, steps, value))) throw uneditable(document, steps, value);
+  const expected = withValue(document.data, steps, value);
+  if (canonicalJson(expected) === canonicalJson(document.data)) return text;
+  if (!holds(edited, expected)) throw uneditable(document, steps, value);
   return edited;
+}
+
+/** Where the file holds the waiver of a finding, or else where a new one goes. */
+export function waiverIndex(text: string, file: string, digest: string): { index: number; exists: boolean } {
+  const waivers = valueAt(parsePolicy(text, file).data, '/waivers');
+  const list = Array.isArray(waivers) ? waivers : [];
+  const index = list.findLastIndex((waiver) => valueAt(waiver, '/digest') === digest);
+  return { index: index < 0 ? list.length : index, exists: index >= 0 };
 }
 
 function spliceFor(text: string, node: unknown, holder: Pair | null, steps: readonly Step[], value: Json): Splice {
@@ -89,8 +99,11 @@ function holds(text: string, expected: Json): boolean {
 }
 
 function uneditable(document: PolicyDocument, steps: readonly Step[], value: Json): Error {
-  const lines = block(withValue(undefined, steps, value), 2);
-  return document.error(steps, 'cannot be edited here without changing other settings', `Add this by hand:${lines}`);
+  return document.error(
+    steps,
+    'cannot be edited here without changing other settings',
+    `Add this by hand: ${inline(withValue(undefined, steps, value))}`,
+  );
 }
 
 function startOf(node: unknown): number {

@@ -40,7 +40,7 @@ function connect({ policy = {}, withholds = true, variant = [] } = {}) {
     stray: (line) => seen.stray.push(line),
     onClient: () => {},
   };
-  const session = new Session(new Gate('notes', approvals, journal), ports, withholds);
+  const session = new Session(new Gate(['notes'], approvals, journal), ports, withholds);
   const line = (message) => (typeof message === 'string' ? message : JSON.stringify({ jsonrpc: '2.0', ...message }));
   let ids = 100;
   const wire = {

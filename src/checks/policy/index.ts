@@ -2,10 +2,13 @@ import type { Facts, ServerStatus } from '../../model/facts.js';
 import type { Observation } from '../../model/finding.js';
 import { checkOriginAllowed, checkServerAllowed } from './allowed.js';
 import { checkAllowlistPresent, checkAllowlistsEnforced } from './allowlists.js';
+import { checkUnknownServers, checkUnknownTools } from './unknown.js';
 
 const NOT_LOADED: ServerStatus[] = ['disabled', 'ignored', 'removed'];
 
-export function checkPolicy({ servers, agents, policy }: Facts): Observation[] {
+/** `ownFile` is the project's policy, or null where the run did not see all of the project's servers. */
+export function checkPolicy(facts: Facts, ownFile: string | null): Observation[] {
+  const { servers, agents, policy } = facts;
   const loaded = servers.filter(({ status }) => !NOT_LOADED.includes(status));
   return [
     ...loaded.flatMap((server) => [
@@ -14,5 +17,7 @@ export function checkPolicy({ servers, agents, policy }: Facts): Observation[] {
       ...checkAllowlistPresent(server, policy),
     ]),
     ...agents.flatMap((agent) => checkAllowlistsEnforced(agent, policy)),
+    ...checkUnknownTools(loaded, policy),
+    ...(ownFile === null ? [] : checkUnknownServers(facts, ownFile)),
   ];
 }

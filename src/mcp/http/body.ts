@@ -5,7 +5,7 @@ import { excerpt } from '../excerpt.js';
 import { LIMITS, tooLarge } from '../limits.js';
 import { parseMessages } from '../message.js';
 
-type Meter = Pick<Listener, 'onBytes'>;
+type Meter = Pick<Listener, 'onBytes' | 'ready'>;
 
 /** The connection broke while a body was arriving. */
 export class BrokenBody extends Error {}
@@ -21,6 +21,7 @@ async function* chunksOf(response: Response, meter: Meter): AsyncGenerator<Uint8
       if (done) return;
       meter.onBytes?.(value.length);
       yield value;
+      await meter.ready?.();
     }
   } finally {
     reader.cancel().catch(() => {});

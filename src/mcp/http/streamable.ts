@@ -35,7 +35,7 @@ export class StreamableChannel implements Channel {
         ...(modernHeaders(message, relayed?.parameters) ?? this.session),
       },
       body: relayed?.text ?? JSON.stringify(message),
-      signal: this.aborter.signal,
+      signal: relayed?.signal ?? this.aborter.signal,
     });
     if (!response.ok) throw await refusalOf(response, this.listener);
     const sessionId = response.headers.get('mcp-session-id');

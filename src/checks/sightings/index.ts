@@ -1,0 +1,67 @@
+import { type Item, itemKey, unionOf } from '../../model/catalog.js';
+import type { Facts, ServerFacts } from '../../model/facts.js';
+import type { Observation } from '../../model/finding.js';
+import { groupBy } from '../../model/lists.js';
+import { policyFor, type VolatileText } from '../../model/policy.js';
+import type { Sighting } from '../../model/sighting.js';
+import { shellWord } from '../../model/text.js';
+import { type Change, sidesOf } from '../drift/change.js';
+import { changesBetween } from '../drift/fields.js';
+import { injectionTests } from '../drift/injections.js';
+import { subjectOf, whoOf } from '../drift/observation.js';
+import { checkInjection } from '../injection/index.js';
+import { SIGHTINGS_RULES } from './rules.js';
+
+type Difference = Pick<Change, 'pointer' | 'before' | 'after'>;
+
+/** One finding for each item that the guard met and this audit did not: drift reports the others. */
+export function checkSightings(facts: Facts): Observation[] {
+  return facts.servers.flatMap((server) => {
+    if (!server.sightings?.length) return [];
+    const live = new Set(itemsOf(server.current).map(({ digest }) => digest));
+    const unseen = server.sightings.filter(({ item }) => !live.has(item.digest));
+    const scanned: ServerFacts = { ...server, items: unseen.map(({ item }) => item) };
+    const bringsInjection = injectionTests(checkInjection({ ...facts, servers: [scanned], agents: [] }))(server.name);
+    const approved = groupBy(itemsOf(server.locked), itemKey);
+    const { volatile } = policyFor(facts.policy, server.name);
+    return unseen.map((sighting) => {
+      const namesakes = approved.get(itemKey(sighting.item)) ?? [];
+      const differences = differencesOf(sighting, namesakes, volatile);
+      const isInjected = differences.some(({ pointer, before }) => bringsInjection(sighting.item, pointer, before));
+      return observe(server.name, sighting, differences, { isNew: namesakes.length === 0, isInjected });
+    });
+  });
+}
+
+function itemsOf(record: ServerFacts['locked']): Item[] {
+  return unionOf(record?.catalogs.map(({ items }) => items) ?? []);
+}
+
+/** From the approved version that it is most like. */
+function differencesOf({ item, isExcerpt }: Sighting, namesakes: Item[], volatile: VolatileText[]): Difference[] {
+  const [fewest] = (isExcerpt ? [] : namesakes)
+    .map((approved) => changesBetween(approved, item, volatile).filter(({ aspect }) => aspect !== 'cosmetic'))
+    .sort((a, b) => a.length - b.length);
+  return fewest ?? [{ pointer: '', before: undefined, after: item.value }];
+}
+
+function observe(
+  server: string,
+  { item, time, client, withheld, isExcerpt }: Sighting,
+  differences: Difference[],
+  { isNew, isInjected }: { isNew: boolean; isInjected: boolean },
+): Observation {
+  const what = `${whoOf([item])} was ${isNew ? 'new' : 'different'}${isInjected ? ', with an injection,' : ''}`;
+  const when = `${client === null ? 'a host' : `"${client}"`} used the server on ${time.slice(0, 10)}`;
+  const fate = withheld ? 'the guard withheld it' : 'the guard let it through (--warn)';
+  return {
+    rule: SIGHTINGS_RULES.guardSighting,
+    severity: isInjected ? 'critical' : undefined,
+    confidence: 'high',
+    items: differences.map((difference) => subjectOf(server, item, difference)),
+    content: item.digest,
+    message: `${what} when ${when}; ${fate}${isExcerpt ? ' and logged only its start' : ''}`,
+    evidence: differences.map(({ before, after }) => sidesOf(before, after)).join('\n'),
+    remedy: `The server may show audits and hosts different things. Remove it, or once you have reviewed the text: mcp-audit guard --clear ${shellWord(server)}`,
+  };
+}

@@ -1,0 +1,14 @@
+import type { Command } from 'commander';
+import type { Selection } from '../../audit/request.js';
+import { examples, withSelection } from '../options.js';
+
+export function addAllow(program: Command): void {
+  const command = program
+    .command('allow')
+    .summary('start a tool allowlist from the locked tools')
+    .description('Write the locked tools of each server into the policy, as an allowlist to trim. Starts nothing.')
+    .argument('[server...]', 'only these servers');
+  withSelection(command)
+    .addHelpText('after', examples('allow', 'allow github'))
+    .action(async (servers: string[], flags: Selection) => (await import('../edit-policy.js')).allow(servers, flags));
+}

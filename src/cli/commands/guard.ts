@@ -1,0 +1,71 @@
+import { type Command, Option } from 'commander';
+import type { Selection } from '../../audit/request.js';
+import { InputError } from '../../model/errors.js';
+import type { Launch } from '../../model/launch.js';
+import { EXIT } from '../exit.js';
+import { examples, withSelection } from '../options.js';
+
+export interface GuardFlags extends Selection {
+  url?: string;
+  warn?: boolean;
+  install?: boolean;
+  uninstall?: boolean;
+  clear?: boolean;
+  dryRun?: boolean;
+}
+
+export function addGuard(program: Command): void {
+  const command = program
+    .command('guard')
+    .summary('hold a server to the lock while a host uses it')
+    .description('Stand between a host and a server, and let through only what the lock and the policy approve.')
+    .usage(
+      '<server> [options] (-- <command...> | --url <url>)\n       mcp-audit guard (--install | --uninstall | --clear) [server...]',
+    )
+    .argument('[server...]', 'its name in the lock')
+    .addOption(new Option('--url <url>', 'front a remote server').conflicts(['install', 'uninstall', 'clear']))
+    .addOption(
+      new Option('--warn', 'log what differs from the lock, but withhold nothing').conflicts(['uninstall', 'clear']),
+    )
+    .addOption(
+      new Option('--install', 'rewrite the configs to start their servers through the guard').conflicts([
+        'uninstall',
+        'clear',
+      ]),
+    )
+    .addOption(new Option('--uninstall', 'rewrite them back').conflicts('clear'))
+    .addOption(new Option('--dry-run', 'show the rewrite without making it').conflicts('clear'))
+    .option('--clear', "forget the guard's sightings");
+  withSelection(command)
+    .addHelpText(
+      'after',
+      examples('guard --install', 'guard notes -- node notes-server.js', 'guard docs --url https://example.com/mcp'),
+    )
+    .action(guard);
+}
+
+async function guard(words: string[], flags: GuardFlags): Promise<void> {
+  // The parser drops the `--` that parts a name from a command.
+  const dashes = process.argv.indexOf('--');
+  const commandLine = dashes < 0 ? [] : process.argv.slice(dashes + 1);
+  const servers = words.slice(0, words.length - commandLine.length);
+  if (flags.install || flags.uninstall || flags.clear) {
+    const { clearSightings, rewriteConfigs } = await import('../guard-setup.js');
+    return (flags.clear ? clearSightings : rewriteConfigs)(words, flags);
+  }
+
+  const [server, ...others] = servers;
+  const [command, ...args] = commandLine;
+  if (server === undefined || others.length > 0 || (command === undefined) === (flags.url === undefined)) {
+    throw new InputError(
+      'guard needs one server name, and either a command after -- or --url',
+      'Add --help for usage.',
+    );
+  }
+  if (flags.dryRun) throw new InputError('--dry-run needs --install or --uninstall');
+  const given: Launch =
+    command === undefined ? { transport: 'remote', url: flags.url } : { transport: 'stdio', command, args };
+  const { runGuard } = await import('../../guard/run.js');
+  const outcome = await runGuard({ ...flags, server, given, withholds: flags.warn !== true });
+  process.exitCode = typeof outcome === 'number' ? outcome : EXIT[outcome];
+}

@@ -1,0 +1,73 @@
+import { planInstall, planUninstall } from '../guard/install.js';
+import { type LaunchChange, rewriteLaunches } from '../hosts/edit.js';
+import { InputError } from '../model/errors.js';
+import type { Workspace } from '../model/files.js';
+import { unique } from '../model/lists.js';
+import { maskLaunch } from '../model/secrets.js';
+import { counted, revealLine, shellWord } from '../model/text.js';
+import { wrapperWords } from '../model/wrapper.js';
+import { findProgram } from '../packages/needs.js';
+import { clearLog, guardLogPath, readLog, sightingOf } from '../store/guard-log.js';
+import { applyEdits } from '../store/write.js';
+import type { GuardFlags } from './commands/guard.js';
+import { EXIT } from './exit.js';
+import { selectServers } from './selected.js';
+
+/** `guard --install` and `--uninstall`. */
+export async function rewriteConfigs(servers: string[], flags: GuardFlags): Promise<void> {
+  const { session, targets } = await selectServers(servers, flags);
+  const { workspace } = session;
+  if (targets.every(({ declarations }) => declarations.length === 0)) {
+    throw new InputError(
+      'no server is declared here',
+      'Run this in a project with a config, or pass --config or --scope.',
+    );
+  }
+  const plan = flags.install ? planInstall(session, targets, flags, flags.warn === true) : planUninstall(targets);
+  const changes = plan.changes.filter(({ declaration, guard }) => String(declaration.guard) !== String(guard));
+  const edits = await rewriteLaunches(workspace, changes);
+  if (!flags.dryRun) await applyEdits(edits);
+
+  const files = edits.map(({ path }) => workspace.files.label(path)).join(', ');
+  const outcome = flags.dryRun ? `Would rewrite ${files}.` : `Rewrote ${files}. Restart your hosts to apply it.`;
+  const unlocked = unique(plan.unlocked).map(shellWord);
+  print([
+    ...changes.map(describeChange),
+    ...plan.skipped.map(
+      ({ declaration: { file, line, name }, reason }) => `${file}:${line}  ${name}: left alone, as ${reason}`,
+    ),
+    edits.length === 0 ? 'Nothing to change.' : outcome,
+    ...(unlocked.length > 0
+      ? [`The guard starts only locked launches. Next: mcp-audit lock ${unlocked.join(' ')}`]
+      : []),
+    ...(needsPath(changes, workspace) ? ['Hosts will look for mcp-audit on the PATH, and it is not there now.'] : []),
+  ]);
+  if (plan.skipped.length > 0) process.exitCode = EXIT.incomplete;
+}
+
+function describeChange({ declaration: { file, line, name }, launch: written, guard }: LaunchChange): string {
+  const { launch } = maskLaunch(written);
+  const words =
+    guard === null ? [launch.url ?? launch.command ?? '', ...(launch.args ?? [])] : wrapperWords(guard, launch);
+  return `${file}:${line}  ${name}: ${words.map(shellWord).join(' ')}`;
+}
+
+function needsPath(changes: LaunchChange[], { env, root, platform }: Workspace): boolean {
+  const program = platform === 'win32' ? 'mcp-audit.cmd' : 'mcp-audit';
+  return changes.some(({ guard }) => guard?.[0] === 'mcp-audit') && findProgram(program, env.PATH ?? '', root) === null;
+}
+
+/** `guard --clear`. */
+export async function clearSightings(servers: string[], flags: GuardFlags): Promise<void> {
+  const { session, targets } = await selectServers(servers, flags);
+  const paths = targets.flatMap(({ scope, locked }) =>
+    locked ? [guardLogPath(session.lockPath(scope), locked.name)] : [],
+  );
+  const count = paths.flatMap(readLog).filter((entry) => sightingOf(entry) !== null).length;
+  for (const path of paths) clearLog(path);
+  print([`Cleared ${counted(count, 'sighting')}.`]);
+}
+
+function print(lines: string[]): void {
+  process.stdout.write(lines.map((line) => `${revealLine(line)}\n`).join(''));
+}

@@ -1,0 +1,94 @@
+import { dirname, resolve } from 'node:path';
+import { isEnabled } from '../audit/naming.js';
+import { openSession, type Session } from '../audit/session.js';
+import { openWorkspace } from '../audit/workspace.js';
+import { isProjectRoot, readConfigs } from '../hosts/discover.js';
+import { HOST_NAMES } from '../hosts/traits.js';
+import type { Declaration, Scope } from '../model/declaration.js';
+import { InputError } from '../model/errors.js';
+import type { Workspace } from '../model/files.js';
+import { unique } from '../model/lists.js';
+import { withoutHost } from '../model/policy.js';
+import type { ServerRecord } from '../model/record.js';
+import { shellWord } from '../model/text.js';
+import type { GuardRequest } from './request.js';
+
+/** What the lock and the configs say of the name that the guard was given. */
+export interface Located {
+  session: Session;
+  scope: Scope;
+  /** More than one where hosts launch the name differently. */
+  records: ServerRecord[];
+  /** As written, secrets included. */
+  declarations: Declaration[];
+}
+
+export async function locate(request: GuardRequest): Promise<Located> {
+  const workspace = workspaceFor(request);
+  const scopes: Scope[] = request.scope === 'user' ? ['user'] : request.lockfile ? ['project'] : ['project', 'user'];
+  let cause: string | undefined;
+  for (const scope of scopes) {
+    const session = await openSession(workspace, { ...request, scope });
+    const { servers, text, label } = session.lockfile(scope);
+    const records = recordsNamed([...servers.values()], request.server);
+    if (records.length > 0) {
+      return { session, scope, records, declarations: await declarationsOf(workspace, scope, records, request) };
+    }
+    cause ??= text === null ? `there is no ${label} in ${dirname(session.lockPath(scope))}` : `it is not in ${label}`;
+  }
+  const flag = request.scope === 'user' ? ' --scope user' : '';
+  throw new InputError(
+    cause ?? '',
+    `Review and approve it with \`mcp-audit lock${flag} ${shellWord(request.server)}\`.`,
+  );
+}
+
+/** A desktop host starts its servers in a folder of its own, so a named lock then tells where the project is. */
+function workspaceFor({ lockfile, config }: GuardRequest): Workspace {
+  const here = openWorkspace();
+  if (lockfile === undefined || config.length > 0) return here;
+  const there = openWorkspace(dirname(resolve(lockfile)));
+  return isProjectRoot(there.root, there.files) || !isProjectRoot(here.root, here.files) ? there : here;
+}
+
+/** A second host that comes or goes changes a server's address, not the server. */
+function recordsNamed(records: ServerRecord[], server: string): ServerRecord[] {
+  const exact = records.filter(({ name }) => name === server);
+  return exact.length > 0
+    ? exact
+    : records.filter(({ name }) => withoutHost(name) === server || name === withoutHost(server));
+}
+
+async function declarationsOf(
+  workspace: Workspace,
+  scope: Scope,
+  records: ServerRecord[],
+  { server, config, host }: GuardRequest,
+): Promise<Declaration[]> {
+  const read = async (files: string[], reader: string | null): Promise<Declaration[]> =>
+    (await readConfigs(workspace, { files, host: reader, scope })).declarations;
+  const isNamed = (declaration: Declaration): boolean =>
+    isEnabled(declaration) &&
+    [declaration.name, `${declaration.name}@${declaration.host}`].includes(server.replace(/#\d+$/, ''));
+  if (config.length > 0)
+    return (
+      await read(
+        config.map((file) => resolve(file)),
+        host ?? null,
+      )
+    ).filter(isNamed);
+
+  const exposures = records.flatMap(({ declaredIn }) => declaredIn).filter((one) => HOST_NAMES.includes(one.host));
+  const found = await read([], host ?? null).catch(async (error) => {
+    if (!(error instanceof InputError)) throw error;
+    // One host's broken config must not stop the servers of the others.
+    return (await Promise.all(unique(exposures.map((one) => one.host)).map((name) => read([], name)))).flat();
+  });
+  for (const { host: reader, file } of exposures) {
+    // A config that was named with --config when the server was locked.
+    const path = file === null ? null : resolve(workspace.root, file);
+    const isRead = found.some((declaration) => declaration.file === file && declaration.host === reader);
+    if (path !== null && !isRead && workspace.files.read(path) !== null) found.push(...(await read([path], reader)));
+  }
+  return found.filter(isNamed);
+}

@@ -1,0 +1,108 @@
+import { dirname } from 'node:path';
+import { type CodeRequest, inspectCode, prepareLaunch } from '../audit/code.js';
+import { foldersOf, portableItems, redactItems } from '../audit/portable.js';
+import { type Item, itemKey, unionOf } from '../model/catalog.js';
+import { describeCode } from '../model/code.js';
+import { groupBy } from '../model/lists.js';
+import { policyFor, withoutHost } from '../model/policy.js';
+import { createRedactor } from '../model/secrets.js';
+import { shellWord } from '../model/text.js';
+import { guardLogPath } from '../store/guard-log.js';
+import { Approvals } from './approvals.js';
+import { Gate } from './gate.js';
+import { Journal } from './journal.js';
+import { type ApprovedLaunch, approveLaunch } from './launch.js';
+import { type Located, locate } from './locate.js';
+import { type GuardRequest, LaunchRefusal } from './request.js';
+import { startLocal, type Upstream } from './upstream.js';
+
+/** For an install of the frozen tree, a headers helper or a login. */
+const TIMEOUT_MS = 60_000;
+
+export interface Prepared {
+  upstream: Upstream;
+  gate: Gate;
+  journal: Journal;
+  redact(text: string): string;
+}
+
+/** Finds the lock, holds the launch and its code to it, and only then starts or contacts the server. */
+export async function prepare(request: GuardRequest, tell: (text: string) => void): Promise<Prepared> {
+  const located = await locate(request);
+  const { session, scope } = located;
+  const approved = approveLaunch(located, request.given);
+  const { record, resolved } = approved;
+  if (record.catalogs.length === 0) throw new LaunchRefusal('the lock holds no catalog for it');
+  const name = withoutHost(request.server) === request.server ? record.name : request.server;
+  const settings = policyFor(session.policy, name);
+  const address = scope === 'user' ? ['--scope', 'user', record.name] : [record.name];
+
+  let tokens: string[] = [];
+  const redact = redactorFor(approved.secrets, () => tokens);
+  let upstream: Upstream;
+  if (resolved.url === undefined) {
+    const launch = await withLockedCode(located, approved, name).catch((error) => {
+      if (error instanceof Error) error.message = redact(error.message);
+      throw error;
+    });
+    upstream = startLocal(launch, session.workspace.env, redact);
+  } else {
+    const { connectRemote } = await import('./remote.js');
+    const { credentialsFor } = await import('../audit/authorization.js');
+    const login = ['mcp-audit', 'login', ...address].map(shellWord).join(' ');
+    const credentials = credentialsFor(session, name, resolved, login);
+    const options = { env: session.workspace.env, timeoutMs: TIMEOUT_MS, credentials };
+    ({ upstream, secrets: tokens } = await connectRemote(resolved, options, redact));
+  }
+
+  const folders = foldersOf(session.workspace, resolved);
+  const locked = groupBy(unionOf(record.catalogs.map(({ items }) => items)), itemKey);
+  const pin = (item: Item): Item =>
+    portableItems(redactItems([item], redact), folders, locked.get(itemKey(item)) ?? [])[0] ?? item;
+  const path = guardLogPath(session.lockPath(scope), record.name);
+  const journal = new Journal({ path, server: record.name, withholds: request.withholds, redact, tell });
+  return { upstream, gate: new Gate(address, new Approvals(record, settings, pin), journal), journal, redact };
+}
+
+/** `tokens` grows as a login is renewed. */
+function redactorFor(secrets: string[], tokens: () => string[]): (text: string) => string {
+  let known = 0;
+  let redact = createRedactor(secrets);
+  return (text) => {
+    if (tokens().length !== known) {
+      known = tokens().length;
+      redact = createRedactor([...secrets, ...tokens()]);
+    }
+    return redact(text);
+  };
+}
+
+/** Asks no registry what the launch resolves to today: the frozen tree is what runs. */
+async function withLockedCode(
+  { session: { workspace, policy, lockPath }, scope }: Located,
+  { record, locked, resolved }: ApprovedLaunch,
+  name: string,
+): Promise<ApprovedLaunch['resolved']> {
+  const request: CodeRequest = {
+    name,
+    written: locked,
+    resolved,
+    locked: record.code,
+    mode: 'offline',
+    workspace,
+    folder: dirname(lockPath(scope)),
+    trusted: workspace.files,
+    policy: { ...policy, packages: { ...policy.packages, advisories: false } },
+    timeoutMs: TIMEOUT_MS,
+  };
+  const code = await inspectCode(request);
+  if (code.changed) {
+    const pin = code.pin ?? record.code;
+    throw new LaunchRefusal(
+      `its code differs from the lock: ${code.tampered ?? (pin ? describeCode(pin) : 'unknown')}`,
+    );
+  }
+  const fault = code.error ?? code.withheld;
+  if (fault !== null) throw new Error(fault);
+  return prepareLaunch(request, code, { sandbox: false });
+}

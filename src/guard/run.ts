@@ -1,0 +1,55 @@
+import { within } from '../mcp/wait.js';
+import { InputError, messageOf } from '../model/errors.js';
+import { revealLine, shellWord } from '../model/text.js';
+import { errorText, INTERNAL_ERROR, isResponse, readLine, writeLine } from './message.js';
+import { type Prepared, prepare } from './prepare.js';
+import { readLines, relay } from './relay.js';
+import { type GuardRequest, LaunchRefusal } from './request.js';
+
+/** A host sends its greeting as soon as it has started us. */
+const GREETING_WAIT_MS = 3000;
+
+/** `fail`: the launch is not the approved one. A number is the server's own exit code. */
+export type GuardOutcome = number | 'fail' | 'error' | 'incomplete';
+
+export async function runGuard(request: GuardRequest): Promise<GuardOutcome> {
+  const name = revealLine(shellWord(request.server));
+  const prefix = `mcp-audit guard (${name}): `;
+  const tell = (text: string): void => void process.stderr.write(`${prefix}${text}\n`);
+  let prepared: Prepared;
+  try {
+    prepared = await prepare(request, tell);
+  } catch (error) {
+    const flag = request.scope === 'user' ? ' --scope user' : '';
+    const review = `Review and approve the change with \`mcp-audit lock${flag} ${name}\`.`;
+    const hint = error instanceof LaunchRefusal ? review : error instanceof InputError ? error.hint : undefined;
+    const message = revealLine(
+      `the server was not started: ${messageOf(error).replace(/\.$/, '')}.${hint ? ` ${hint}` : ''}`,
+    );
+    tell(message);
+    await refuseHost(prefix + message);
+    return error instanceof LaunchRefusal ? 'fail' : error instanceof InputError ? 'error' : 'incomplete';
+  }
+  const result = await relay(prepared, request.withholds, tell);
+  if (!(result instanceof Error)) return result;
+  tell(revealLine(result.message));
+  return 'incomplete';
+}
+
+/** Hosts show the error that answers their greeting, where they bury stderr in a log. */
+async function refuseHost(message: string): Promise<void> {
+  if (process.stdin.isTTY) return;
+  const answered = new Promise((resolve) => {
+    const answer = (text: string): void => {
+      const line = readLine(text);
+      const requests = line?.messages.filter(({ value }) => 'id' in value && !isResponse(value)) ?? [];
+      const errors = requests.map(({ members }) => errorText(members.get('id') ?? 'null', INTERNAL_ERROR, message));
+      if (line !== null && errors.length > 0) process.stdout.write(`${writeLine(errors, line.isBatch)}\n`);
+      // A host takes an error to its probe for an older server, and greets again.
+      if (requests.some(({ value }) => value.method !== 'server/discover')) resolve(null);
+    };
+    void readLines(process.stdin, answer).then(resolve);
+  });
+  await within(GREETING_WAIT_MS, answered);
+  process.stdin.destroy();
+}
