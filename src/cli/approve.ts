@@ -4,8 +4,8 @@ import { buildReport } from '../audit/report.js';
 import type { Audit, AuditedServer } from '../audit/run.js';
 import type { Report } from '../model/report.js';
 import { revealLine } from '../model/text.js';
+import { renderReview } from '../report/text/index.js';
 import type { ReportFlags } from './options.js';
-import { render } from './output.js';
 import { finish, runAudit } from './run.js';
 import { canAsk, confirm, terminalStyle } from './terminal.js';
 
@@ -68,7 +68,7 @@ async function walkThrough(
       notes: [],
       next: [],
     };
-    process.stderr.write(`\n${await render(own, 'text', terminalStyle(process.stderr), verbose)}`);
+    process.stderr.write(`\n${renderReview(own, { ...terminalStyle(process.stderr), verbose })}`);
     const question = status === 'removed' ? `Remove ${revealLine(name)} from the lock?` : `Record ${revealLine(name)}?`;
     if (await confirm(question)) approved.push(server);
   }

@@ -31,19 +31,40 @@ function blocksOf(report: Report, options: TextOptions): string[][] {
   }
 }
 
+/** What `lock` shows before it asks about a server: no verdict, since the run is not over. */
+export function renderReview(report: Report, options: TextOptions): string {
+  const { blocks, hidden } = findingBlocks(report, options);
+  return `${paragraphs([...blocks, hiddenLines(hidden, options)]).join('\n')}\n`;
+}
+
 function auditView(report: Report, options: TextOptions): string[][] {
+  const { blocks, hidden } = findingBlocks(report, options);
+  const isSame =
+    report.command === 'diff' &&
+    report.status === 'pass' &&
+    !report.findings.some(({ category }) => category === 'drift');
+  return [
+    ...blocks,
+    unreadLines(report, options),
+    [
+      ...(isSame ? ['No catalog or launch has changed.'] : []),
+      ...noteLines(report, options),
+      ...verdictLines(report, hidden, options),
+    ],
+  ];
+}
+
+function findingBlocks(report: Report, options: TextOptions): { blocks: string[][]; hidden: Finding[] } {
   const changes = changesByServer(report, options);
   const inDiff = new Set([...changes.values()].flat());
   const others = report.findings.filter((finding) => !inDiff.has(finding));
   const { full, brief, hidden } = triage(report, others, options);
-  const noChange = report.command === 'diff' && changes.size === 0 && report.status === 'pass';
-  return [
+  const blocks = [
     changeSections(report, changes, options),
     ...full.map((finding) => fullFinding(finding, options)),
     [...brief.flatMap((finding) => briefFinding(finding, options)), ...cutLines(report, full, options)],
-    unreadLines(report, options),
-    [...(noChange ? ['No changes.'] : []), ...noteLines(report, options), ...verdictLines(report, hidden, options)],
   ];
+  return { blocks, hidden };
 }
 
 function listView(report: Report, options: TextOptions): string[][] {

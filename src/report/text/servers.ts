@@ -19,7 +19,7 @@ export function unreadLines({ servers }: Report, options: TextOptions): string[]
     .flatMap(({ name, error }) => {
       const [cause = 'no cause is known', ...tail] = error?.split('\n') ?? [];
       return [
-        ...wrap([toned('alarm', 'failed'), ` server ${nameOf(name)}: ${cause}`], options),
+        ...wrap([toned('alarm', 'failed'), `: server ${nameOf(name)}; ${cause}`], options),
         ...evidenceLines(tail.join('\n'), { ...options, verbose: true }),
       ];
     });
@@ -28,7 +28,8 @@ export function unreadLines({ servers }: Report, options: TextOptions): string[]
     const { status = '', reason = null } = group[0] ?? {};
     const names = group.map(({ name }) => nameOf(name)).join(', ');
     const label = toned(status === 'blocked' ? 'warning' : 'yellow', NOT_READ.get(status) ?? '');
-    return wrap([label, ` server${group.length > 1 ? 's' : ''} ${names}${reason ? `: ${reason}` : ''}`], options);
+    const why = reason === null ? '' : `; ${group.length > 1 ? 'for each, ' : ''}${reason}`;
+    return wrap([label, `: server${group.length > 1 ? 's' : ''} ${names}${why}`], options);
   });
   return [...failures, ...others];
 }

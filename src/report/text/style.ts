@@ -1,5 +1,6 @@
 import type { Severity } from '../../model/finding.js';
 import { revealLine } from '../../model/text.js';
+import { defuseLogCommands } from '../log-commands.js';
 
 export interface TextOptions {
   color: boolean;
@@ -107,16 +108,9 @@ export function paragraphs(blocks: string[][]): string[] {
   return blocks.filter((block) => block.length > 0).flatMap((block, index) => (index === 0 ? block : ['', ...block]));
 }
 
-/**
- * Breaks the marks that CI runners obey. GitHub's reads `::` after any indentation, and `##[` anywhere in a line;
- * Azure's and TeamCity's put a word before the bracket.
- */
+/** Puts one backslash into each mark that a CI runner would obey. */
 export function defuse(text: string): string {
-  return defuseBrackets(text).replace(/^( *):(?=:)/, '$1\\:');
-}
-
-function defuseBrackets(text: string): string {
-  return text.replace(/(##[a-z]{0,8})\[/gi, '$1\\[');
+  return defuseLogCommands(text, (hex) => (hex === '003A' ? '\\:' : '#\\'));
 }
 
 export function textOf(span: Span): string {
@@ -128,7 +122,7 @@ export function withText(span: Span, text: string): Span {
 }
 
 function escaped(span: Span): Span {
-  return withText(span, defuseBrackets(revealLine(textOf(span))));
+  return withText(span, defuse(revealLine(textOf(span))));
 }
 
 function finish(spans: Span[], { color }: TextOptions): string {

@@ -36,14 +36,15 @@ export function verdictLines(report: Report, hidden: Finding[], options: TextOpt
   const [live, offline] = [count('checked'), count('offline')];
   const blocking = findings.filter((finding) => finding.blocking).length;
   const waived = findings.filter(({ waiver }) => waiver !== null).length;
-  const tools = servers.reduce((sum, server) => sum + server.tools.length, 0);
+  const read = servers.filter((server) => server.status === 'checked' || server.status === 'offline');
+  const tools = read.reduce((sum, server) => sum + server.tools.length, 0);
   const fromLock = live === 0 ? ' from the lock' : ` (${formatNumber(offline)} from the lock)`;
   const counts = [
     blocking > 0 && `${counted(blocking, 'finding')} at or above ${report.failOn}`,
     waived > 0 && `${formatNumber(waived)} waived`,
     `${formatNumber(live + offline)} of ${counted(declared, 'server')} checked${offline > 0 ? fromLock : ''}`,
     tools > 0 && counted(tools, 'tool'),
-    tools > 0 && counted(sumTokens(servers.map(({ tokens }) => tokens)).wire, 'token'),
+    tools > 0 && counted(sumTokens(read.map(({ tokens }) => tokens)).wire, 'token'),
   ].filter(Boolean);
   return [...hiddenLines(hidden, options), ...wrap([toned(...VERDICTS[status]), `: ${counts.join(', ')}`], options)];
 }
@@ -53,7 +54,7 @@ export function hiddenLines(hidden: Finding[], options: TextOptions): string[] {
     const count = hidden.filter((finding) => finding.severity === severity).length;
     return count > 0 ? [`${formatNumber(count)} ${severity}`] : [];
   });
-  const text = `${counted(hidden.length, 'more finding')} (${counts.join(', ')}): see --verbose`;
+  const text = `${counted(hidden.length, 'finding')} not shown (${counts.join(', ')}): see --verbose`;
   return hidden.length > 0 ? wrap([toned('dim', text)], options) : [];
 }
 
