@@ -38,6 +38,7 @@ export async function readLive(run: Run, admission: Admission, start: Start): Pr
     env: session.workspace.env,
     listResources: settings.resources !== 'skip',
     expectedEras,
+    onlyEra: settings.eras === 'both' ? undefined : settings.eras,
     credentials:
       launch.url === undefined
         ? undefined

@@ -47,6 +47,13 @@ export async function readEras<T>(reader: EraReader<T>, expected: readonly Era[]
   return { legacy: await legacy, modern: await modern };
 }
 
+export const NOT_ASKED = new Refusal(undefined, null, 'not asked');
+
+export async function readOneEra<T>(reader: EraReader<T>, era: Era): Promise<ByEra<T>> {
+  const result = await readOnce(reader, era === 'modern' ? discover : initialize);
+  return { legacy: NOT_ASKED, modern: NOT_ASKED, [era]: result };
+}
+
 /** The modern era on the first connection, the legacy era on another: at once if it is likely, else afterwards. */
 async function readApart<T>(
   reader: EraReader<T>,

@@ -90,11 +90,16 @@ async function meansAbsent(
   answer: Json | Error,
   isDeclared: boolean,
 ): Promise<boolean> {
-  if (!(answer instanceof Error)) return answer === null || (isObject(answer) && Object.keys(answer).length === 0);
+  if (!(answer instanceof Error)) return isBlank(answer);
   if (!(answer instanceof Refusal)) return answer instanceof Hangup && !isDeclared;
   if (answer.status === 404 || (!isDeclared && kind !== 'tool' && !answer.isTrouble)) return true;
   const control = await askForNothing(greeted);
   return control instanceof Refusal && control.code === answer.code && control.status === answer.status;
+}
+
+function isBlank(result: Json): boolean {
+  const { resultType = 'complete', ttlMs, cacheScope, _meta, ...content } = isObject(result) ? result : {};
+  return resultType === 'complete' && Object.keys(content).length === 0;
 }
 
 function askForNothing({ session, envelope }: Greeted): Promise<Json | Error> {

@@ -4,7 +4,7 @@ import type { Credentials } from '../model/login.js';
 import type { ReadFailure, Reading } from '../model/reading.js';
 import { Hangup, Refusal, type Source } from './channel.js';
 import type { Environment } from './environment.js';
-import { type ByEra, readEras } from './eras.js';
+import { type ByEra, NOT_ASKED, readEras, readOneEra } from './eras.js';
 import type { Greeted } from './greeting.js';
 import { type Listed, readLists } from './lists.js';
 import { Session } from './session.js';
@@ -19,6 +19,8 @@ export interface ReadOptions {
   listResources: boolean;
   /** The eras that the lock has. They are read at once, and silence or a crash in one of them is a failure. */
   expectedEras: Era[];
+  /** Sends no greeting of the other era. */
+  onlyEra?: Era;
   /** Without them, a server that asks for authorization is not read. */
   credentials?: Credentials;
 }
@@ -49,7 +51,7 @@ export async function readServer(launch: Launch, options: ReadOptions): Promise<
 
 /** Reads a source, and closes it. */
 export async function readSource(source: Source, options: ReadOptions): Promise<Reading> {
-  const { timeoutMs, listResources, expectedEras } = options;
+  const { timeoutMs, listResources, expectedEras, onlyEra } = options;
   const sessions: Session[] = [];
   let ended: Error | null = null;
   const endSessions = (cause: Error): Promise<unknown> => {
@@ -72,7 +74,8 @@ export async function readSource(source: Source, options: ReadOptions): Promise<
     timeoutMs,
   );
 
-  const found = await outcome(readEras({ connect, read, timeoutMs }, expectedEras));
+  const reader = { connect, read, timeoutMs };
+  const found = await outcome(onlyEra === undefined ? readEras(reader, expectedEras) : readOneEra(reader, onlyEra));
   await endSessions(new Error('the reading is over'));
   const { log, failures, ...facts } = await source.describe();
   clearTimeout(timer);
@@ -132,6 +135,8 @@ function isNotSpoken(era: Era, error: Error, isExpected: boolean): boolean {
 }
 
 function describeNoGreeting(legacy: Error, modern: Error): string {
+  if (legacy === NOT_ASKED) return modern.message;
+  if (modern === NOT_ASKED) return legacy.message;
   // What went wrong with the greeting of an era that the server may not even speak is the lesser news.
   if (legacy instanceof Refusal && !legacy.isTrouble && !(modern instanceof Refusal)) return modern.message;
   if (!(legacy instanceof Refusal) || legacy.isTrouble || legacy.message === modern.message) return legacy.message;

@@ -1,5 +1,5 @@
 import type { Leg } from './abilities.js';
-import type { ItemKind } from './catalog.js';
+import type { Era, ItemKind } from './catalog.js';
 import type { Location } from './declaration.js';
 import type { Digest } from './digest.js';
 import type { Rule, Severity } from './finding.js';
@@ -36,6 +36,8 @@ export interface ServerPolicy {
   placeholders: Record<string, string>;
   /** What to do with concrete resources, which are live data. */
   resources: 'scan' | 'pin' | 'skip';
+  /** The protocol eras to read. One alone is for a server that hangs on the other's greeting. */
+  eras: Era | 'both';
   volatile: VolatileText[];
   legs: { tool: string; leg: Leg; present: boolean; reason: string }[];
   /** Pin its catalog, not its code. */
@@ -94,6 +96,7 @@ export const DEFAULT_SERVER_POLICY: ServerPolicy = {
   reason: null,
   placeholders: {},
   resources: 'scan',
+  eras: 'both',
   volatile: [],
   legs: [],
   firstParty: false,

@@ -55,3 +55,11 @@ test.skipIf(process.platform === 'win32').each(['SIGINT', 'SIGTERM', 'SIGHUP'])(
     await expectAllGone(project);
   },
 );
+
+test("a server that hangs on one era's greeting is incomplete until the policy leaves that era out", async () => {
+  const project = projectWith('silent-on-initialize');
+  expect((await project.run(['lock', '--yes', '--timeout', '5'])).code).toBe(3);
+  project.write('mcp-audit.yaml', { version: 1, servers: { notes: { eras: 'modern' } } });
+  const { code, report } = await project.json(['lock', '--yes']);
+  expect([code, report.servers[0].protocols]).toEqual([0, ['2026-07-28']]);
+});

@@ -82,6 +82,7 @@ const HABITS = {
     },
     'server/discover': discovered,
   },
+  'silent-on-initialize': { 'server/discover': discovered, initialize: nothing },
   'broken-legacy-era': {
     'server/discover': discovered,
     initialize: (request) => refuse(request, -32603, 'Out of order'),

@@ -32,6 +32,7 @@ export class StreamableChannel implements Channel {
       headers: {
         accept: 'application/json, text/event-stream',
         'content-type': 'application/json',
+        ...(typeof message.method === 'string' && { 'mcp-method': headerValue(message.method) }),
         ...(modernHeaders(message, relayed?.parameters) ?? this.session),
       },
       body: relayed?.text ?? JSON.stringify(message),
@@ -137,7 +138,6 @@ function modernHeaders(
   const name = field === undefined ? undefined : stringField(params, field);
   return {
     'mcp-protocol-version': protocol,
-    'mcp-method': method,
     ...(name !== undefined && { 'mcp-name': headerValue(name) }),
     ...Object.fromEntries(Object.entries(parameters).map(([key, value]) => [`mcp-param-${key}`, headerValue(value)])),
   };
