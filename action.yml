@@ -10,7 +10,7 @@ inputs:
     default: .
   arguments:
     description: Further arguments for `mcp-audit verify`, separated by white space. No shell reads them.
-    default: ''
+    default: ""
   github-token:
     description: Reads the reviews of a pull request. The step that starts servers does not get it.
     default: ${{ github.token }}
@@ -20,7 +20,7 @@ outputs:
     description: 0 pass, 1 a blocking finding, 2 an error, 3 incomplete.
     value: ${{ steps.verify.outputs.exit-code }}
   approved:
-    description: '`true` if someone other than the author, with write access, has approved the head commit.'
+    description: "`true` if someone other than the author, with write access, has approved the head commit."
     value: ${{ steps.request.outputs.approved }}
   reports:
     description: The folder that holds report.json, report.sarif, report.md and report.html.

@@ -16,7 +16,7 @@ servers:
       kind: script
       name: dice.mjs
     reportedVersion: "1.0.0"
-    protocols: [ "2025-11-25" ]
+    protocols: ["2025-11-25"]
     identity:
       digest: sha256:9c915677bcd6156996d364434477bab48ddc8a3f6f8a20694064ef8cbda71e73
       definition: |-
@@ -61,7 +61,7 @@ servers:
       name: "@modelcontextprotocol/server-filesystem"
       version: "2026.8.31"
     reportedVersion: "0.2.0"
-    protocols: [ "2025-11-25" ]
+    protocols: ["2025-11-25"]
     identity:
       digest: sha256:1f20b1604108144c9f29188305abccd892a65edb527dcf0f69def35937dba2ac
       definition: |-
@@ -540,7 +540,7 @@ servers:
       name: "@modelcontextprotocol/server-memory"
       version: "2026.8.31"
     reportedVersion: "0.6.3"
-    protocols: [ "2025-11-25" ]
+    protocols: ["2025-11-25"]
     identity:
       digest: sha256:1938598a282bc84f088cb28decca2f2fc93de670b766e2586084016126c3afb6
       definition: |-

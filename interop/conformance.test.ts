@@ -30,7 +30,9 @@ async function runSuite(...args) {
   const suite = [process.env.NODE22 ?? process.execPath, 'node_modules/.bin/conformance', 'client'];
   const driver = ['--command', `${process.execPath} support/conformance-driver.mjs`, '--timeout', '600000'];
   const options = { cwd: join(ROOT, 'interop'), env: { ...process.env, NO_COLOR: '1' } };
-  const { code, stdout, stderr } = await finished(spawn('bwrap', [...isolation, ...suite, ...driver, ...args], options));
+  const { code, stdout, stderr } = await finished(
+    spawn('bwrap', [...isolation, ...suite, ...driver, ...args], options),
+  );
   return { code, output: stdout + stderr };
 }
 
@@ -39,7 +41,8 @@ test.each([
   ['2025-11-25', 14],
 ])('every scenario of %s passes, but for those that need a tool call', async (revision, count) => {
   const { output } = await runSuite('--suite', 'all', '--spec-version', revision);
-  const marked = (mark) => [...output.matchAll(new RegExp(`^${mark} (\\S+): \\d+ passed`, 'gm'))].map(([, name]) => name);
+  const marked = (mark) =>
+    [...output.matchAll(new RegExp(`^${mark} (\\S+): \\d+ passed`, 'gm'))].map(([, name]) => name);
   expect(marked('✗').sort(), output).toEqual(NEED_A_TOOL_CALL[revision]);
   expect(marked('✓')).toHaveLength(count);
 });

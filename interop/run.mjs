@@ -18,7 +18,9 @@ const tests = files.filter((file) => file.includes('.test.'));
 const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--config', 'interop/vitest.config.ts'];
 const commands = [
   ...(tests.length > 0 ? [[process.execPath, ...vitest, ...tests]] : []),
-  ...files.filter((file) => !tests.includes(file)).map((file) => [file.endsWith('.sh') ? 'bash' : process.execPath, file]),
+  ...files
+    .filter((file) => !tests.includes(file))
+    .map((file) => [file.endsWith('.sh') ? 'bash' : process.execPath, file]),
 ];
 for (const [command, ...args] of commands) {
   if (spawnSync(command, args, { stdio: 'inherit' }).status === 0) continue;

@@ -26,7 +26,8 @@ async function issuerOfClient() {
 }
 
 async function oauthSettings() {
-  if (context.client_id === undefined) return { clientMetadataUrl: 'https://conformance-test.local/client-metadata.json' };
+  if (context.client_id === undefined)
+    return { clientMetadataUrl: 'https://conformance-test.local/client-metadata.json' };
   return {
     grant: scenario.includes('client-credentials') ? 'client-credentials' : 'authorization-code',
     issuer: context.issuer ?? (await issuerOfClient()),

@@ -68,9 +68,7 @@ function readPlaced(file: ConfigFile, entry: PlacedEntry, isStray: boolean): Fil
     throw fileError(file.document.label, line, 'this entry is larger than the limit of 128 KiB');
   }
   const reading = readEntry(isStray ? GENERIC : file.host, value);
-  return reading
-    ? [{ ...entry, file, line, value, reading, ignored: null }]
-    : [];
+  return reading ? [{ ...entry, file, line, value, reading, ignored: null }] : [];
 }
 
 function rejectWhole(file: ConfigFile, workspace: Workspace): void {

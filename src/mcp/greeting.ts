@@ -52,7 +52,10 @@ export function initialize(session: Session): Promise<Greeted> {
   return negotiate(LEGACY_PROTOCOL, async (offered) => {
     const params = { protocolVersion: offered, capabilities: LEGACY_CAPABILITIES, clientInfo: CLIENT_INFO };
     const result = await session.request('initialize', params);
-    if (!isObject(result) || !['protocolVersion', 'capabilities', 'serverInfo', 'instructions'].some((key) => key in result)) {
+    if (
+      !isObject(result) ||
+      !['protocolVersion', 'capabilities', 'serverInfo', 'instructions'].some((key) => key in result)
+    ) {
       throw new Refusal(undefined, null, 'its answer is not a greeting');
     }
     // The handshake decides the era, whichever revision the server claims.

@@ -45,7 +45,10 @@ const server = z.strictObject({
   reason: key('Why `live` is not `always`.', text),
   placeholders: section('Values for variables that are unset.', z.record(z.string(), z.string())),
   resources: key('What to do with concrete resources, which are live data.', z.enum(['scan', 'pin', 'skip'])),
-  eras: key('The protocol eras to read. Hosts of an era that is left out are not protected.', z.enum(['both', 'legacy', 'modern'])),
+  eras: key(
+    'The protocol eras to read. Hosts of an era that is left out are not protected.',
+    z.enum(['both', 'legacy', 'modern']),
+  ),
   volatile: section('Short values in the catalog that depend on the machine.', z.array(volatileText)),
   legs: section(
     'Corrections to the trifecta legs of tools.',
