@@ -56,7 +56,8 @@ function openStdio(launch: Launch, env: Environment, listener: Listener): StdioC
       listener.onBytes?.(chunk.length);
       split(chunk);
     } catch (error) {
-      child.stdout.destroy();
+      // Closing the pipe would crash the server, and its stderr would then blame that.
+      child.stdout.pause();
       end(error as Error);
     }
   };
