@@ -7,7 +7,7 @@ import type { ServerFacts, ServerStatus } from '../model/facts.js';
 import type { Launch, ResolvedLaunch } from '../model/launch.js';
 import { policyFor } from '../model/policy.js';
 import type { ServerRecord } from '../model/record.js';
-import { createRedactor, maskLaunch } from '../model/secrets.js';
+import { createRedactor, isStandIn, maskLaunch } from '../model/secrets.js';
 import { type CodeRequest, inspectCode } from './code.js';
 import { isEnabled } from './naming.js';
 import { withPinnedItems } from './proposal.js';
@@ -140,7 +140,7 @@ function declaredFacts({ session, request }: Run, target: Target): ServerFacts {
     declarations: target.declarations.map((declaration) => ({ ...declaration, launch: mask(declaration.launch) })),
     launch,
     transport: (launch ?? locked?.launch)?.transport ?? null,
-    literalSecrets: masked?.secrets.map(({ pointer }) => pointer) ?? [],
+    literalSecrets: masked?.secrets.filter(({ value }) => !isStandIn(value)).map(({ pointer }) => pointer) ?? [],
     unset: [],
     substituted: [],
     code: null,

@@ -4,8 +4,8 @@ import { type Reference, replaceReferences, variableOf } from '../hosts/referenc
 import { resolveLaunch } from '../hosts/resolve.js';
 import type { Workspace } from '../model/files.js';
 import type { Launch } from '../model/launch.js';
+import { credentialName } from '../model/secrets/shapes.js';
 import { MASK } from '../model/secrets.js';
-import { credentialName } from '../model/secrets-shapes.js';
 
 /** Compares a locked launch, which is as written and masked, with the words that a host made of it. */
 export class Expansion {

@@ -1,10 +1,11 @@
 import { childPointer, isObject, type Json, type JsonObject } from './json.js';
 import type { Launch } from './launch.js';
-import { credentialName, looksGenerated, MASK, namesNoCredential } from './secrets-shapes.js';
-import { type Masking, maskText, maskValue } from './secrets-text.js';
+import { credentialName, looksGenerated, MASK, namesNoCredential } from './secrets/shapes.js';
+import { type Masking, maskText, maskValue } from './secrets/text.js';
 
-export { createRedactor } from './secrets-redact.js';
-export { MASK } from './secrets-shapes.js';
+export { createRedactor } from './secrets/redact.js';
+export { MASK } from './secrets/shapes.js';
+export { isStandIn } from './secrets/stand-ins.js';
 
 export interface MaskedLaunch {
   launch: Launch;

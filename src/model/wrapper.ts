@@ -13,8 +13,8 @@
  * over the guard's own environment gives the URL and headers to use.
  */
 import type { Launch } from './launch.js';
-import { ANY_REFERENCE, MASK } from './secrets-shapes.js';
-import { maskText } from './secrets-text.js';
+import { ANY_REFERENCE, MASK } from './secrets/shapes.js';
+import { maskText } from './secrets/text.js';
 
 export const GUARDED_KEY_PREFIX = 'guarded_';
 

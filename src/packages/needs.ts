@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import type { Workspace } from '../model/files.js';
-import { credentialName } from '../model/secrets-shapes.js';
+import { credentialName } from '../model/secrets/shapes.js';
 import { isWithin, kindOf, readBytes, realPath, upward } from './disk.js';
 import { entryOf, furtherScripts, installedPackageOf } from './local.js';
 import { namedPaths } from './reach.js';

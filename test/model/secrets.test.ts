@@ -1,6 +1,7 @@
+import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { createRedactor, MASK, maskLaunch } from '../../src/model/secrets.js';
+import { createRedactor, isStandIn, MASK, maskLaunch } from '../../src/model/secrets.js';
 
 const RANDOM = 'q7Lw2Zr9Xk4Vb8Nc1Md6Tf3Hs5Jy0PgA';
 const GITHUB = `ghp_${RANDOM}k2Lp`;
@@ -169,6 +170,32 @@ describe('masking', () => {
       fc.property(fc.array(piece, { maxLength: 10 }), (pieces) => {
         const once = masked(local('srv', pieces.join('')));
         expect(masked(once)).toEqual(once);
+      }),
+    );
+  });
+});
+
+describe('stand-ins', () => {
+  test.each(
+    `fake fake-token FAKE_GITHUB_TOKEN dummy dummyApiKey test test123 test-key-123456 testtoken sk-test xoxb-fake-token
+    ghp_fakefakefakefakefakefakefakefakefake ghp_dummy000000000000 not-a-real-key not_needed change-me changeme123
+    example-key mock-token-for-ci password my-api-key BRAVE_API_KEY x 0000`.split(/\s+/),
+  )('%s is one', (value) => expect(isStandIn(value)).toBe(true));
+
+  test.each([
+    ...`hunter2 correct-horse SUPER_SECRET_VALUE contest-winner latest testP@ssw0rd! Test2024! test-84629173
+    demo-qzxkwjvbnm test_aBcDeFgHiJkL fake-3f2b8c1e`.split(/\s+/),
+    GITHUB,
+    `sk_test_${RANDOM}`,
+  ])('%s may be real', (value) => expect(isStandIn(value)).toBe(false));
+
+  test('no random key is one, whatever stands before it', () => {
+    const key = fc
+      .uint8Array({ minLength: 16, maxLength: 16 })
+      .map((seed) => createHash('sha256').update(seed).digest());
+    fc.assert(
+      fc.property(key, fc.constantFrom('hex', 'base64', 'base64url'), (bytes, encoding) => {
+        expect(isStandIn(`test_${bytes.toString(encoding).slice(0, 20)}`)).toBe(false);
       }),
     );
   });

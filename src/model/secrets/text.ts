@@ -1,11 +1,4 @@
-import {
-  ANY_REFERENCE,
-  credentialName,
-  isPlaceholder,
-  looksGenerated,
-  MASK,
-  replaceKnownTokens,
-} from './secrets-shapes.js';
+import { ANY_REFERENCE, credentialName, isPlaceholder, looksGenerated, MASK, replaceKnownTokens } from './shapes.js';
 
 export interface Masking {
   /** Records a credential and returns the mask. */

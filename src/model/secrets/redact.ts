@@ -1,4 +1,4 @@
-import { isPlaceholder, MASK, replaceKnownTokens, wordsOf } from './secrets-shapes.js';
+import { isPlaceholder, MASK, replaceKnownTokens, wordsOf } from './shapes.js';
 
 const SHORTEST = 6;
 /** A shorter secret can be part of an honest word or number, so it is matched only on its own. */

@@ -1,0 +1,29 @@
+import { looksGenerated, wordsOf } from './shapes.js';
+
+const SAYS_FAKE =
+  /^(?:fake|dummy|bogus|mock|stub|placeholder|changeme)|^(?:test(?:ing)?|example|sample|demo|unused|unset|invalid|foo|foobar|x{3,})(?:api)?(?:key|token|secret|pass(?:word)?|value)?\d*$/;
+const DENIES_BEING_ONE = /\bnot? (?:a |an )?(?:real|set|used|needed|required|secret|key|token)\b|\bchange me\b/;
+const NAMES_ITS_KIND = /^(?:(?:my )?(?:api |access |auth )?(?:key|token)|apikey|secret|pass|password)$/;
+const VARIABLE_NAME = /^(?:[A-Z]{2,12}_)+(?:KEY|TOKEN)$/;
+const COUNTING = /^(?:\d{0,4}|0+|0?123456?7?8?9?0?)$/;
+const UNPRONOUNCEABLE = /[^aeiouy]{6}|^[^aeiouy]{5}/i;
+
+/**
+ * Whether a value in a credential's place says that it is none: `fake-token`, `dummy`, `test123`.
+ * Any part that may be random rules that out, since issuers put `test` before real keys too.
+ */
+export function isStandIn(value: string): boolean {
+  if (/^(\w)\1*$/.test(value) || VARIABLE_NAME.test(value)) return true;
+  const words = wordsOf(value);
+  const phrase = words.join(' ');
+  const saysSo =
+    words.some((word) => SAYS_FAKE.test(word)) || DENIES_BEING_ONE.test(phrase) || NAMES_ITS_KIND.test(phrase);
+  return saysSo && value.split(/[-_. ]+/).every(isTypedByHand);
+}
+
+function isTypedByHand(part: string): boolean {
+  // Filler, as in `fakefakefake` or `xxxxxxxx`, counts once.
+  const once = part.replace(/([A-Za-z]{1,12}?)\1{2,}/g, '$1');
+  const [, letters, digits = ''] = /^([A-Za-z]{0,20})(\d*)$/.exec(once) ?? [];
+  return letters !== undefined && COUNTING.test(digits) && !UNPRONOUNCEABLE.test(letters) && !looksGenerated(once, 8);
+}
