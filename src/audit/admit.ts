@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { sameLaunch } from '../checks/drift/launch.js';
+import { reasonToForbid } from '../checks/policy/allowed.js';
 import { resolveLaunch } from '../hosts/resolve.js';
 import { unionOf } from '../model/catalog.js';
 import type { CodeFacts } from '../model/code.js';
@@ -100,8 +101,9 @@ export async function admit(run: Run, target: Target, consented: boolean): Promi
     timeoutMs: request.timeoutMs,
   };
   const objection = run.trust.objection(target, codeRequest);
+  const isForbidden = reasonToForbid(facts, session.policy) !== null;
   if (objection !== null) codeRequest.trusted = session.workspace.files;
-  else if (!isSkipped && reach !== 'locked')
+  else if (!isSkipped && !isForbidden && reach !== 'locked')
     codeRequest.mode = reach === 'approved' ? 'verify' : request.refresh ? 'refresh' : 'lock';
 
   const code = await inspectCode(codeRequest);
@@ -112,7 +114,8 @@ export async function admit(run: Run, target: Target, consented: boolean): Promi
     return settled('blocked', { reason: 'its code differs from the lock' });
   if (isSkipped) return settled('skipped', { reason: settings.reason });
   if (reach === 'locked') return settled('offline');
-  const refusal = objection ?? code.withheld;
+  // Asked again, as the code may have turned out to be a bridge to a remote origin.
+  const refusal = objection ?? reasonToForbid(facts, session.policy) ?? code.withheld;
   if (refusal !== null) return settled('blocked', { reason: refusal });
   if (resolved.launch.command === undefined && resolved.launch.url === undefined) {
     return settled('failed', {

@@ -38,7 +38,10 @@ export function adviseOn(audit: Audit): Pick<Report, 'notes' | 'next'> {
   }
   const needsLock = request.reach === 'locked' || request.reach === 'approved';
   const missing = audit.found.lockScopes.map(session.lockfile).find(({ text }) => text === null);
-  const drifted = audit.findings.some(({ category, blocking }) => category === 'drift' && blocking);
+  const drifted = audit.findings.some(
+    // No lock can record what no audit is shown.
+    ({ category, rule, blocking }) => category === 'drift' && blocking && rule !== 'guard-sighting',
+  );
   if (needsLock && missing !== undefined && selected.some(({ status }) => status === 'blocked')) {
     notes.push(`There is no ${missing.label} yet.`);
     next.push({ purpose: 'review and lock the servers', command: commandLine('lock', request, []) });

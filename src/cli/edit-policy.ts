@@ -3,6 +3,7 @@ import { openSession, type Session } from '../audit/session.js';
 import { openWorkspace } from '../audit/workspace.js';
 import { POLICY_RULES } from '../checks/policy/rules.js';
 import { addDays } from '../checks/policy/waivers.js';
+import { SUPPLY_CHAIN_RULES } from '../checks/supply-chain/rules.js';
 import { InputError } from '../model/errors.js';
 import type { Json } from '../model/json.js';
 import { unique } from '../model/lists.js';
@@ -17,6 +18,11 @@ import { selectServers } from './selected.js';
 
 const WAIVER_DAYS = 90;
 const ABOUT_WAIVERS = [POLICY_RULES.waiverExpired, POLICY_RULES.waiverExpiring, POLICY_RULES.waiverUnused];
+const ALLOW_KEYS = new Map([
+  [POLICY_RULES.serverNotAllowed.id, 'allow.servers'],
+  [POLICY_RULES.originNotAllowed.id, 'allow.origins'],
+  [SUPPLY_CHAIN_RULES.packageNotAllowed.id, 'allow.packages'],
+]);
 
 type Setting = [steps: (string | number)[], value: Json];
 type Waivable = { digest: string; rule: string; subject: string };
@@ -67,6 +73,9 @@ async function findWaivable(id: string, session: Session, selection: Selection):
     const hint =
       category === 'drift' ? 'Review it with `mcp-audit diff`, then run `mcp-audit lock`.' : 'A reviewer approves it.';
     throw new InputError(`${rule} cannot be waived: a change is approved, never excused`, hint);
+  }
+  if (ALLOW_KEYS.has(rule)) {
+    throw new InputError(`a waiver of ${rule} would not let the server start`, `Add it to ${ALLOW_KEYS.get(rule)}.`);
   }
   if (ABOUT_WAIVERS.some((each) => each.id === rule)) {
     throw new InputError(`${rule} is about another waiver`, 'Renew or remove that one, as the finding says.');

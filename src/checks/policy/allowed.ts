@@ -1,10 +1,23 @@
 import type { ServerFacts } from '../../model/facts.js';
 import type { Observation } from '../../model/finding.js';
 import { matchesAny } from '../../model/pattern.js';
-import { withoutHost } from '../../model/policy.js';
+import { type Policy, withoutHost } from '../../model/policy.js';
 import { POLICY_RULES } from './rules.js';
 
-export function checkServerAllowed({ name }: ServerFacts, allowed: string[] | null): Observation[] {
+type Subject = Pick<ServerFacts, 'name' | 'launch' | 'code'>;
+
+export function checkAllowed(server: Subject, { allow }: Policy): Observation[] {
+  return [...checkServerAllowed(server, allow.servers), ...checkOriginAllowed(server, allow.origins)];
+}
+
+/** Why the policy forbids starting or contacting a server. A finding afterwards would come too late. */
+export function reasonToForbid(server: Subject, policy: Policy): string | null {
+  const [first] = checkAllowed(server, policy);
+  if (first === undefined) return null;
+  return `the policy does not allow its ${first.rule === POLICY_RULES.serverNotAllowed ? 'name' : 'origin'}`;
+}
+
+function checkServerAllowed({ name }: Subject, allowed: string[] | null): Observation[] {
   if (allowed === null || matchesAny(name, allowed) || matchesAny(withoutHost(name), allowed)) return [];
   return [
     {
@@ -19,7 +32,7 @@ export function checkServerAllowed({ name }: ServerFacts, allowed: string[] | nu
   ];
 }
 
-export function checkOriginAllowed({ name, launch, code }: ServerFacts, allowed: string[] | null): Observation[] {
+function checkOriginAllowed({ name, launch, code }: Subject, allowed: string[] | null): Observation[] {
   const url = launch?.url ?? code?.bridge ?? null;
   if (allowed === null || url === null) return [];
   const origin = originOf(url);

@@ -1,6 +1,6 @@
 import type { Facts, ServerStatus } from '../../model/facts.js';
 import type { Observation } from '../../model/finding.js';
-import { checkOriginAllowed, checkServerAllowed } from './allowed.js';
+import { checkAllowed } from './allowed.js';
 import { checkAllowlistPresent, checkAllowlistsEnforced } from './allowlists.js';
 import { checkUnknownServers, checkUnknownTools } from './unknown.js';
 
@@ -11,11 +11,7 @@ export function checkPolicy(facts: Facts, ownFile: string | null): Observation[]
   const { servers, agents, policy } = facts;
   const loaded = servers.filter(({ status }) => !NOT_LOADED.includes(status));
   return [
-    ...loaded.flatMap((server) => [
-      ...checkServerAllowed(server, policy.allow.servers),
-      ...checkOriginAllowed(server, policy.allow.origins),
-      ...checkAllowlistPresent(server, policy),
-    ]),
+    ...loaded.flatMap((server) => [...checkAllowed(server, policy), ...checkAllowlistPresent(server, policy)]),
     ...agents.flatMap((agent) => checkAllowlistsEnforced(agent, policy)),
     ...checkUnknownTools(loaded, policy),
     ...(ownFile === null ? [] : checkUnknownServers(facts, ownFile)),

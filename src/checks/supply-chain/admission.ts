@@ -47,8 +47,8 @@ export function reasonToWithhold(
   const malicious = code.advisories.find(({ severity, frozen }) => severity === 'malicious' && frozen);
   if (malicious !== undefined) return `${describeRelease(malicious)} is recorded as malicious (${malicious.id})`;
   if (code.pin === null || code.awaitsConsent) return null;
-  if (locked !== null && canonicalJson(releasesOf(locked)) === canonicalJson(releasesOf(code.pin))) return null;
   const [disallowed] = disallowedReleases(code.pin, policy);
   if (disallowed !== undefined) return `the policy does not allow ${describeRelease(disallowed)}`;
-  return ageShortfall(code, policy, today);
+  const isLocked = locked !== null && canonicalJson(releasesOf(locked)) === canonicalJson(releasesOf(code.pin));
+  return isLocked ? null : ageShortfall(code, policy, today);
 }
