@@ -87,7 +87,8 @@ export async function install(job: Job, tree: FrozenTree): Promise<void> {
   }
   prepare(job, npmEntries(tree.text).get('')?.dependencies as JsonObject);
   writeFileSync(join(job.folder, 'package-lock.json'), tree.text);
-  const result = await npm(job, ['ci', '--prefer-offline'], job.scripts);
+  // The list holds no addresses, and a cached index of versions may be older than the list.
+  const result = await npm(job, ['ci', '--prefer-online'], job.scripts);
   // The folder outlives the job, and a server can read it.
   writeFileSync(join(job.folder, '.npmrc'), '');
   if (!result.ok) throw failure('npm could not install the frozen tree', result);
