@@ -8,6 +8,8 @@ import type { ObjectKind, ParameterKind } from './vocabulary/objects.js';
 /** A tool's definition, reduced to the vocabulary. */
 export interface Profile {
   nameWords: string[];
+  /** The start of the description, as written. */
+  text: string;
   name: Term[];
   /** The first sentence of the description, which says what the tool does. */
   summary: Term[];
@@ -24,14 +26,18 @@ const LONGEST_NAME = 200;
 const LONGEST_SUMMARY = 200;
 const LONGEST_DESCRIPTION = 600;
 const END_OF_SENTENCE = /[.!?](?:\s|$)|[。！\n]|\bArgs:/;
+/** What stands before the verb: bullets, a [category], a heading, "This tool allows you to". */
+const PREAMBLE =
+  /^(?:\[[^\]]{1,40}\]|[^a-zà-ÿ\u3400-\u9fff]|(?:purpose|description):|(?:use )?(?:this|an?) (?:tool|endpoint|function)\b(?: (?:that|which|to|will|can|is used to|(?:allows|helps|lets)(?: you)?(?: to)?|when you (?:need|want)(?: to)?)\b)?|questo strumento|[该此本]工具)+/i;
 /** A verb further into a sentence seldom says what the tool does. */
 const LEADING_WORDS = 3;
+const NEVER_NOUNS = ['get', 'send', 'create', 'delete'];
 const CONJUNCTIONS = ['and', 'or', 'e', 'o'];
 
 export function profileOf({ name, value }: Item): Profile {
   const tool = isObject(value) ? value : {};
   const description = stringField(tool, 'description') || stringField(tool, 'title') || '';
-  const text = description.trimStart().slice(0, LONGEST_DESCRIPTION);
+  const text = description.slice(0, LONGEST_DESCRIPTION).replace(PREAMBLE, '');
   const end = text.slice(0, LONGEST_SUMMARY).search(END_OF_SENTENCE);
   const split = end < 0 ? LONGEST_SUMMARY : end;
   const nameWords = wordsOf(name.slice(0, LONGEST_NAME));
@@ -41,6 +47,7 @@ export function profileOf({ name, value }: Item): Profile {
   const verbs = verbsOf(nameWords, inName, inSummary);
   return {
     nameWords,
+    text,
     name: inName.map(({ term }) => term),
     summary: inSummary.map(({ term }) => term),
     details: termsIn(text.slice(split)),
@@ -52,12 +59,12 @@ export function profileOf({ name, value }: Item): Profile {
 }
 
 function verbsOf(nameWords: string[], name: Found[], summary: Found[]): Term[] {
-  const plain = name.filter(({ term }) => term.action);
+  // A name uses the bare verb, so `changes` and `lists` are nouns there.
+  const plain = name.filter(({ term, at }) => term.action && nameWords[at] !== `${term.text}s`);
   if (plain.length > 1 && nameWords.some((word) => CONJUNCTIONS.includes(word))) return plain.map(({ term }) => term);
   // In `crawl_stop` and `search_index_create`, the earlier verb is a noun; in `get_last_update`, the later one is.
-  const trailing = plain.find(
-    ({ at }) => at === nameWords.length - 1 && plain[0]?.term.text !== 'get' && plain[0]?.at !== 0,
-  );
+  const isSettled = plain[0]?.at === 0 || NEVER_NOUNS.includes(plain[0]?.term.text ?? '');
+  const trailing = isSettled ? undefined : plain.find(({ at }) => at === nameWords.length - 1);
   const main =
     trailing ??
     plain[0] ??
@@ -116,11 +123,11 @@ export function topLevelText(tool: Profile, kind: ParameterKind): Parameter | un
   return parameter?.isTopLevel ? parameter : undefined;
 }
 
-/** Whether it returns data. A tool named by a noun alone, such as `balance`, does unless it is handed text. */
+/** Whether it returns data. A tool named by a noun alone, such as `balance`, does unless it is handed text or asks a model. */
 export function reads(tool: Profile): boolean {
   const { actions, name, summary } = tool;
   if (actions.has('read') || actions.has('examine')) return true;
-  if (actions.size === 0) return textParameter(tool, 'prose') === undefined;
+  if (actions.size === 0) return (textParameter(tool, 'prose') ?? mention(name, 'assistant')) === undefined;
   if (!actions.has('run')) return false;
   return headline(tool, 'query') !== undefined || [...name, ...summary].some(({ action }) => action === 'read');
 }

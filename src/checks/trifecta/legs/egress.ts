@@ -18,6 +18,8 @@ function recipient(tool: Profile, context: Context): Claim | null {
 function sending(tool: Profile, context: Context): Claim | null {
   const verb = tool.actions.get('send');
   if (verb === undefined || headline(tool, 'onDevice') !== undefined) return null;
+  // A prompt reaches a model, not a reader.
+  if (!tool.name.includes(verb) && mention(tool.summary, 'assistant') !== undefined) return null;
   if (tool.hasSchema && !tool.parameters.some(({ isFreeText }) => isFreeText)) return null;
   if (verb.action === undefined && context.audience === 'reference' && !textParameter(tool, 'prose')) return null;
   return claim(
@@ -36,12 +38,26 @@ function address(tool: Profile, context: Context): Claim | null {
 
 function sharedWrite(tool: Profile, context: Context): Claim | null {
   if (!writes(tool) || isDraft(tool) || (tool.hasSchema && !textParameter(tool, 'prose'))) return null;
-  const thing = context.domain === 'utility' || context.domain === 'files' ? undefined : mention(tool.name, 'outward');
+  if (onlyOrganises(tool)) return null;
+  const thing = context.domain === 'utility' || context.domain === 'files' ? undefined : outwardThing(tool);
   if (thing !== undefined) return claim('high', `writes where others read ("${thing}")`);
   if (context.isAbout('codeHost')) return claim('medium', 'writes to a hosted repository, which may be public');
   const isPublic = context.domain === 'social' || context.domain === 'web';
-  const edits = isPublic && context.keptThing !== undefined && topLevelText(tool, 'localPath') === undefined;
+  const edits =
+    isPublic && mention(tool.name, 'publishable') !== undefined && topLevelText(tool, 'localPath') === undefined;
   return edits ? claim('medium', 'writes to a public platform') : null;
+}
+
+/** Moving an issue or giving it a label writes no text. */
+function onlyOrganises({ actions, name }: Profile): boolean {
+  return actions.get('write')?.objects.includes('filing') === true || mention(name.slice(-1), 'marker') !== undefined;
+}
+
+/** In `create_post` the word is a thing. In `post_pool`, described as "Create a pool", it is the HTTP method. */
+function outwardThing({ name, summary }: Profile): string | undefined {
+  const isMethod = !name.some(({ action }) => action) && mention(summary, 'outward') === undefined;
+  const named = mention(isMethod ? name.filter(({ text }) => text !== 'post') : name, 'outward');
+  return named ?? (summary[0]?.action === 'write' ? mention(summary.slice(1, 2), 'outward') : undefined);
 }
 
 function pageInput(tool: Profile, context: Context): Claim | null {
@@ -51,7 +67,12 @@ function pageInput(tool: Profile, context: Context): Claim | null {
 }
 
 function hostProbe(tool: Profile): Claim | null {
-  const host = headline(tool, 'probe') === undefined ? undefined : topLevelText(tool, 'host');
+  if (headline(tool, 'probe') === undefined) return null;
+  if (!tool.hasSchema) {
+    const namesHost = tool.summary.some(({ parameters }) => parameters.includes('host'));
+    return namesHost ? claim('low', 'contacts a host that it is given, whose name can carry data') : null;
+  }
+  const host = topLevelText(tool, 'host');
   return host ? claim('medium', `contacts the host in "${host.path}", whose name can carry data`) : null;
 }
 

@@ -24,14 +24,23 @@ export function codeExecution(tool: Profile, context: Context): string | null {
     return `runs what it is given in "${source.path}"`;
 
   const takesCode = tool.hasSchema
-    ? named && isNamedToRun && tool.parameters.some(({ isFreeText }) => isFreeText)
+    ? ((named && isNamedToRun) || (isDescribedAsRunning(tool) && mention(tool.summary, 'interpreter'))) &&
+      tool.parameters.some(({ isFreeText }) => isFreeText)
     : code;
   return takesCode ? `runs what it is given ("${code}")` : null;
 }
 
-/** "Runs a script" says so; "Runs a scan of your code", from a tool named `scan` or `check`, does not. */
-function isDescribedAsRunning({ actions, summary: [verb] }: Profile): boolean {
-  const judges = actions.has('examine') || actions.get('read')?.text === 'check';
+/** "Runs a script" says so; "Runs a scan of your code", or "Performs a lookup with the dig command", does not. */
+function isDescribedAsRunning({ actions, summary }: Profile): boolean {
+  const [verb] = summary;
+  const beforeCode = summary.slice(
+    0,
+    summary.findIndex(({ objects }) => objects.includes('code')),
+  );
+  const judges =
+    actions.has('examine') ||
+    actions.get('read')?.text === 'check' ||
+    beforeCode.some(({ action }) => action === 'read');
   return !judges && (verb?.action ?? verb?.nounLikeAction) === 'run';
 }
 

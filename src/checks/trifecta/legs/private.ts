@@ -36,6 +36,7 @@ function localFile(tool: Profile, context: Context): Claim | null {
 function ownData(tool: Profile, context: Context): Claim | null {
   if (context.audience !== 'own' || isHandedItsSubject(tool)) return null;
   if (mention(tool.name, 'openText') ?? mention(tool.name, 'public')) return null;
+  if (tool.summary[0]?.text === 'search' && mention(tool.summary.slice(1, 2), 'openText') !== undefined) return null;
   const onlyFetches =
     chosenAddress(tool, context)?.isSubject && (context.domain === 'files' || tool.parameters.length === 1);
   if (onlyFetches || isAboutTheService(tool, context)) return null;
@@ -43,13 +44,17 @@ function ownData(tool: Profile, context: Context): Claim | null {
   return claim(isPlain ? 'high' : 'medium', `returns data ${onServer(context)}`);
 }
 
-function keptThing(_tool: Profile, { keptThing, audience }: Context): Claim | null {
-  if (keptThing === undefined || audience === 'published') return null;
+function keptThing(tool: Profile, { keptThing, audience }: Context): Claim | null {
+  if (keptThing === undefined || audience === 'published' || readsManual(tool)) return null;
   return claim('medium', `returns what the server also creates or changes ("${keptThing}")`);
 }
 
 function accountData(tool: Profile, context: Context): Claim | null {
-  const word = context.keepsState && context.domain !== 'web' ? mention(tool.name, 'holding') : undefined;
+  // Anyone can look up a market, or an address on a chain.
+  const isPublic =
+    tool.name.some(({ domains }) => domains.some(({ domain, weight }) => domain === 'facts' && weight === 1)) ||
+    (context.domain === 'facts' && tool.parameters.some(({ words }) => words.at(-1) === 'address'));
+  const word = context.keepsState && context.domain !== 'web' && !isPublic ? mention(tool.name, 'holding') : undefined;
   return word === undefined ? null : claim('medium', `returns "${word}" data on a server that acts for an account`);
 }
 
@@ -67,6 +72,7 @@ function browserSession(tool: Profile, context: Context): Claim | null {
 
 /** What the service offers, or whether it is up. A store of records has models and categories of its own. */
 function isAboutTheService(tool: Profile, { domain }: Context): boolean {
+  if (readsManual(tool)) return true;
   // `get_docs` is the product's manual, and `get_doc(doc_id)` a record.
   if (mention(tool.name, 'aboutItself') !== undefined)
     return !tool.parameters.some(({ words }) => words.at(-1) === 'id' && words[0]?.startsWith('doc'));
@@ -74,6 +80,10 @@ function isAboutTheService(tool: Profile, { domain }: Context): boolean {
   return (
     (domain === 'operations' || domain === 'files' || domain === null) && mention(tool.name, 'offering') !== undefined
   );
+}
+
+function readsManual(tool: Profile): boolean {
+  return mention(tool.summary, 'manual') !== undefined && topLevelText(tool, 'localPath') === undefined;
 }
 
 /** It judges what it is handed, not what the server keeps. */

@@ -103,5 +103,5 @@ function returnsOnlyFigures({ name, nameWords, summary }: Profile): boolean {
   );
   if (!head?.objects.includes('figures') || nameWords.includes('by')) return false;
   // The status of a job often comes with its results.
-  return !(head.text === 'status' && mention(summary, 'outcome') !== undefined);
+  return !(head.text === 'status' && (mention(summary, 'outcome') ?? mention(name, 'opening')) !== undefined);
 }

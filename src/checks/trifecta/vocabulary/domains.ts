@@ -130,7 +130,7 @@ export const DOMAINS = {
       subtitle bilibili weibo zhihu douyin xiaohongshu xhs asin amazon_product aliexpress taobao etsy social_media
       user_review customer_review product_review job_posting job_listing classified_ad airbnb tripadvisor yelp ebay
       hot_search trending_topic recensione recensioni annuncio annunci
-      淘宝 京东 微博 知乎 抖音 小红书 哔哩哔哩 帖子 热搜 热榜 弹幕 论坛 豆瓣 贴吧 热点 榜单`,
+      淘宝 京东 公众号 快手 微博 知乎 抖音 小红书 哔哩哔哩 帖子 热搜 热榜 弹幕 论坛 豆瓣 贴吧 热点 榜单`,
     leaning: `post comment story trending video transcript review podcast seller marketplace listing community
       commento commenti
       评论 视频 商品`,

@@ -30,7 +30,7 @@ export const OBJECTS = {
   openText: `web webpage web_page website internet news headline rss tweet reddit youtube wikipedia arxiv pubmed npm
     pypi nuget forum blog google_search hacker_news danmaku research scrape crawl subtitle social_media websearch
     trending_topic sito siti notizie
-    网页 网站 互联网 联网 新闻 资讯 帖子 热搜 热榜 論壇 论坛 新聞 網頁`,
+    网页 网站 互联网 联网 新闻 资讯 帖子 公众号 热搜 热榜 論壇 论坛 新聞 網頁`,
   /** Open to anyone's writing, unless the server keeps the user's own. */
   writing: `wiki article post story paper review comment feed transcript announcement job_posting readme articolo
     articoli annunci
@@ -51,6 +51,7 @@ export const OBJECTS = {
     doc manual api_resource server_info api_info current_time current_date datetime timezone color allowed pricing
     cost syntax tool_list available_tool how_to cache aiuto guida versione
     帮助 版本 当前时间 示例`,
+  manual: 'documentation guide tutorial how_to code_example best_practice documentazione guida 官方文档 教程 指南',
   public: 'public trending popular pubblico pubblici 公开 热门',
   /** What a service offers to all its users. */
   offering: 'model library provider marketplace region category preset font plugin_catalog knowledge_source',
@@ -65,7 +66,7 @@ export const OBJECTS = {
     osascript repl ssh subprocess cli kubectl snippet lua ruby jxa cell process program exec interpreter comando
     comandi codice terminale
     命令 脚本 代码 终端 指令`,
-  query: 'sql query cypher statement mysql postgres postgresql sqlite interrogazione 语句',
+  query: 'sql query aggregation cypher statement mysql postgres postgresql sqlite interrogazione 语句',
   /** A query tool that says so can write as well as read. */
   unrestricted: 'raw_sql arbitrary any_sql custom_sql insert update dml ddl read_write qualsiasi 任意 增删改',
   readOnly: 'read_only readonly select_query select_statement only_select select_only sola_lettura 只读',
@@ -73,16 +74,22 @@ export const OBJECTS = {
   onDevice: `desktop macos adb toast sound banner key keystroke keyboard mouse osc midi serial control_character
     system_notification llm chat_completion ai_model language_model
     桌面 按键`,
+  assistant: 'prompt model ai gpt openai gemini claude modello 模型 提示词',
   /** Made so that others can see it. */
   outward: `comment reply tweet post issue pull_request pr merge_request review discussion gist invitation invite
     webhook outbound phone_call sms message share sharing public_link short_link payment_link announcement ticket
     article blog ipfs pastebin collaborator forwarding auto_reply auto_forwarding vacation dns_record story commento
     commenti messaggio segnalazione invito articolo
-    评论 帖子 消息 工单 文章 动态 朋友圈`,
+    评论 帖子 消息 工单 文章 动态 朋友圈 分享链接`,
+  /** Seen by others where the server is for a public platform. */
+  publishable: 'page wiki note profile status video photo content section pagina voce 页面 笔记 视频 词条',
+  /** Writes that bring in or rearrange what exists. */
+  filing: 'assign move transfer ingest import link_to sposta assegna 移动 导入 分配',
+  marker: 'label type assignee priority milestone reaction watcher column etichetta 标签',
   draft: 'draft bozza bozze 草稿',
   /** Puts text or files into a page, or submits it. */
   pageInput: `fill type input enter upload drop submit click press paste send_key dialog navigate goto go_to visit
-    act compila digita clicca naviga
+    act interact compila digita clicca naviga
     输入 填写 点击 导航 访问`,
   /** Brings a page's content back. */
   pageOutput: `screenshot snapshot content html text markdown console network dom navigate goto go_to visit tab link
@@ -94,8 +101,10 @@ export const OBJECTS = {
     抖音 小红书 哔哩哔哩 飞书`,
   /** Reaches whichever host it is given. */
   probe: 'nmap dns dig nslookup traceroute ping ssl tls http port_scan scan ssh whois',
-  /** Says that a tool with no schema takes an address. */
-  address: 'url uri webhook 网址',
+  /** In a tool with no schema, a verb that is `opening` shows that an `address` or a `page` is the model's choice. */
+  opening: 'fetch open read scrape crawl visit browse ingest download load apri leggi 抓取 爬取 打开 访问',
+  address: 'url uri 网址',
+  page: 'web webpage web_page website site html sito pagina 网页 网站',
   /** Takes commands whatever the verb beside it. */
   interpreter: 'shell terminal repl bash powershell applescript interpreter',
   outcome: 'result content output risultati 结果',
