@@ -36,9 +36,9 @@ export async function readEras<T>(reader: EraReader<T>, expected: readonly Era[]
   const late = greeting instanceof Error ? await probe : await within(PATIENCE_MS, probe);
   if (late === SILENCE) return { legacy: await legacy, modern: new Hangup('the server did not answer') };
   if (late instanceof Error) return { legacy: await legacy, modern: late };
-  if (greeting instanceof Refusal) return { legacy: greeting, modern: await reader.read(late) };
 
-  // A slow starter got both greetings at once, and its connection now serves the legacy era only.
+  // A slow starter got both greetings at once, and its connection now serves only the era that it chose.
+  if (greeting instanceof Refusal) return readApart(reader, first, probe, false);
   const modern = readFresh(
     reader,
     discover,

@@ -173,6 +173,11 @@ describe('a badly behaved server', () => {
     },
   );
 
+  test('a slow starter that keeps to the era of its first greeting is read in both', async () => {
+    const reading = await readUnruly('slow-start-in-one-era');
+    expect([reading.catalogs.length, reading.failures]).toEqual([2, []]);
+  });
+
   test('a crash in a locked era is a failure', async () => {
     const reading = await readUnruly('exit-on-unknown', { expectedEras: ['legacy', 'modern'] });
     expect(reading.failures).toMatchObject([{ era: 'modern', list: null }]);

@@ -82,6 +82,13 @@ const HABITS = {
     },
     'server/discover': discovered,
   },
+  'slow-start-in-one-era': {
+    start: () => sleep(2500),
+    'server/discover': (request) => {
+      handlers.initialize = (late) => refuse(late, -32600, 'This connection is modern');
+      discovered(request);
+    },
+  },
   'silent-on-initialize': { 'server/discover': discovered, initialize: nothing },
   'broken-legacy-era': {
     'server/discover': discovered,
