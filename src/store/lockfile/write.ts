@@ -1,5 +1,6 @@
 import { Document, isCollection, type ScalarTag, type Tags, visit } from 'yaml';
 import { type Item, type ItemKind, itemKey, LISTS, stringField } from '../../model/catalog.js';
+import type { CodePin } from '../../model/code.js';
 import { compareText, isObject, type Json } from '../../model/json.js';
 import type { Launch } from '../../model/launch.js';
 import { groupBy } from '../../model/lists.js';
@@ -49,7 +50,7 @@ function serverEntry(record: ServerRecord): object {
       record.declaredIn.map(({ host, file, hides }) => ({ host, file: file ?? undefined, hides: unlessEmpty(hides) })),
     ),
     launch: record.launch === null ? undefined : launchEntry(record.launch),
-    code: record.code === null ? undefined : sortKeys(record.code),
+    code: record.code === null ? undefined : codeEntry(record.code),
     authorization: record.authorization ?? undefined,
     reportedVersion: record.version ?? undefined,
     ...(first && { ...catalogHead(first), ...sections(first.items, record) }),
@@ -60,6 +61,11 @@ function serverEntry(record: ServerRecord): object {
 function launchEntry(launch: Launch): object {
   const { transport, command, args, url, ...rest } = sortKeys(launch) as Launch;
   return { transport, command, args, url, ...rest };
+}
+
+function codeEntry(code: CodePin): object {
+  const { kind, name, version, ...rest } = sortKeys(code) as CodePin;
+  return { kind, name, version, ...rest };
 }
 
 function sortKeys(value: Json): Json {
