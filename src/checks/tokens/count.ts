@@ -1,19 +1,20 @@
 import type { Item } from '../../model/catalog.js';
 import { canonicalJson, isObject, type Json } from '../../model/json.js';
 import type { Encoding, TokenCount } from '../../model/tokens.js';
+import { countMerged, parseRanks } from './byte-pairs.js';
 
 export interface Tokenizer {
   count(text: string): number;
 }
 
-const RANKS = {
+const TABLES = {
   o200k_base: () => import('js-tiktoken/ranks/o200k_base'),
   cl100k_base: () => import('js-tiktoken/ranks/cl100k_base'),
 };
 
-// js-tiktoken is quadratic in the length of a piece, so a longer one is counted in slices.
-const LONGEST_PIECE = 64;
-const SLICES = /.{1,16}/gsu;
+// Merging is quadratic in the length of a piece, so a longer one is counted in slices.
+const LONGEST_PIECE = 256;
+const SLICES = /.{1,50}/gsu;
 // The splitting pattern runs out of stack on a word of millions of letters.
 const LONGEST_TEXT = 1_000_000;
 const MEMO_LIMIT = 500_000;
@@ -21,7 +22,6 @@ const MODEL_KEYS = ['name', 'description', 'inputSchema'];
 
 const loaded = new Map<Encoding, Promise<Tokenizer>>();
 
-/** Takes about a second, once for each encoding. */
 export function loadTokenizer(encoding: Encoding): Promise<Tokenizer> {
   const tokenizer = loaded.get(encoding) ?? createTokenizer(encoding);
   loaded.set(encoding, tokenizer);
@@ -29,18 +29,17 @@ export function loadTokenizer(encoding: Encoding): Promise<Tokenizer> {
 }
 
 async function createTokenizer(encoding: Encoding): Promise<Tokenizer> {
-  const [{ Tiktoken }, { default: ranks }] = await Promise.all([import('js-tiktoken/lite'), RANKS[encoding]()]);
+  const { default: table } = await TABLES[encoding]();
+  const ranks = parseRanks(table.bpe_ranks);
   // No token spans two pieces, and catalogs repeat their pieces: split here, and merge each distinct piece once.
-  const pieces = new RegExp(ranks.pat_str, 'gu');
-  const encoder = new Tiktoken({ ...ranks, pat_str: '[^]+' });
+  const pieces = new RegExp(table.pat_str, 'gu');
   const memo = new Map<string, number>();
 
   function countPiece(piece: string): number {
     if (piece.length > LONGEST_PIECE) return countMatches(piece, SLICES);
     let tokens = memo.get(piece);
     if (tokens === undefined) {
-      // The empty lists make `<|endoftext|>` ordinary text.
-      tokens = encoder.encode(piece, [], []).length;
+      tokens = countMerged(piece, ranks);
       if (memo.size >= MEMO_LIMIT) memo.clear();
       memo.set(piece, tokens);
     }
