@@ -8,6 +8,7 @@ import type { Cut } from '../../model/trifecta.js';
 import { distinctRefs, type Holder } from './holders.js';
 
 const POLICY_FILE = 'mcp-audit.yaml';
+const ROW_WIDTH = 72;
 
 /** A leg goes only when every tool that holds it does, so its holders are its smallest cut. */
 export function cutFor(leg: Leg, holders: Holder[], agent: AgentFacts, policy: Policy): Cut {
@@ -26,14 +27,21 @@ export function cutFor(leg: Leg, holders: Holder[], agent: AgentFacts, policy: P
 function allowlistFor(hidden: Map<AgentMember, Set<string>>, policy: Policy): Snippet {
   const lines = [...hidden].flatMap(([member, names]) => {
     const kept = keptTools(member, names, policyFor(policy, member.server.name).tools);
-    return [
-      `  ${yamlText(member.server.name)}:`,
-      kept.length === 0 ? '    tools: []' : '    tools:',
-      ...kept.map((name) => `      - ${yamlText(name)}`),
-    ];
+    return [`  ${yamlText(member.server.name)}:`, toolsEntry(kept)];
   });
   const note = `# Only the guard enforces an allowlist${guardAdvice([...hidden.keys()])}`;
   return { file: POLICY_FILE, text: [note, 'servers:', ...lines].join('\n') };
+}
+
+/** Several names a line, because the tools that stay are usually most of a server's. */
+function toolsEntry(names: string[]): string {
+  const rows: string[] = [];
+  for (const name of names.map(yamlText)) {
+    const last = rows.at(-1);
+    if (last !== undefined && last.length + name.length < ROW_WIDTH) rows[rows.length - 1] = `${last}, ${name}`;
+    else rows.push(name);
+  }
+  return `    tools: [${rows.join(',\n      ')}]`;
 }
 
 function guardAdvice(members: AgentMember[]): string {

@@ -8,7 +8,7 @@ import type { ObjectKind } from './vocabulary/objects.js';
 
 const ORDER_OF_A_LEAK: Leg[] = ['untrusted', 'private', 'egress'];
 const CONFIDENCE_SCORES: Record<Confidence, number> = { high: 20, medium: 16, low: 0 };
-const TRIVIA: ObjectKind[] = ['figures', 'tally', 'aboutItself'];
+const TRIVIA: ObjectKind[] = ['figures', 'tally', 'aboutItself', 'log'];
 const LONGEST_NAME = 200;
 
 /** Auto-approval plays no part in the choice: it differs between machines, and the finding must not. */
@@ -17,9 +17,9 @@ export function plausiblePath(agent: AgentFacts, holders: Holders, selfSufficien
   const plausibility = ({ claim, server, name, tool }: Holder): number =>
     CONFIDENCE_SCORES[claim.confidence] +
     substanceOf(name) +
-    (chosen.some((step) => step.tool === tool) ? 0 : 4) +
+    (chosen.some((step) => step.tool === tool) ? 0 : 2) +
     (selfSufficient.has(server) ? 3 : 0) +
-    (chosen[0]?.server === server ? 2 : 0);
+    (chosen[0]?.server === server ? 4 : 0);
   return ORDER_OF_A_LEAK.map((leg) => {
     if (holders[leg].length === 0) return builtInStep(agent, leg);
     const scored = holders[leg].map((holder) => ({ holder, score: plausibility(holder) }));

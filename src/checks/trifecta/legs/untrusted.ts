@@ -86,7 +86,8 @@ function openSearch(tool: Profile, context: Context): Claim | null {
 }
 
 function serviceLog(tool: Profile, { domain }: Context): Claim | null {
-  if (domain !== 'operations' || mention(tool.name.slice(-1), 'log') === undefined) return null;
+  if ((domain !== 'operations' && domain !== 'database') || mention(tool.name.slice(-1), 'log') === undefined)
+    return null;
   return claim('low', 'returns logs, which quote what visitors send');
 }
 

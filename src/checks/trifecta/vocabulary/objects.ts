@@ -111,7 +111,8 @@ export const OBJECTS = {
   /** Qualifies a path that is written to, not read. */
   destination: 'output out save download dest destination target export destinazione 输出 保存',
   /** What a leak is made of. It only chooses which tools a finding shows. */
-  substance: 'read fetch send navigate snapshot search file content email message issue sql page pull_request',
+  substance:
+    'read fetch extract scrape send navigate snapshot search file content email message issue sql page pull_request',
   /** Tools as things: what a dispatcher takes. */
   tool: 'tool strumento strumenti 工具',
   /** Phrases that are listed only to hide the meanings of their words. */
@@ -135,6 +136,8 @@ export const PARAMETERS = {
     收件人 抄送 参会人 接收人`,
   /** A recipient only beside a message. */
   addressee: 'to phone phone_number mobile telefono 手机号',
+  /** Listed only so that they are not read as `to`. */
+  relation: 'reply_to assigned_to relative_to date_to',
   email: 'email email_address',
   statement: 'sql sql_query statement query cypher',
   prose: `body text content message comment description title summary subject caption markdown html note rich_text
