@@ -1,6 +1,6 @@
-"""A server on the official Python SDK, 1.x or 2.x: notes.py DESCRIPTION_FILE [streamable-http|sse]
+"""A server on the official Python SDK, 1.x or 2.x: notes.py DESCRIPTION_FILE [http|sse]
 
-Over HTTP it prints its port, which it holds from then on.
+Over HTTP it prints its port. Each listing reads the description anew, so a running server can change it.
 """
 
 import socket
@@ -14,10 +14,18 @@ try:
 except ImportError:
     from mcp.server.fastmcp import FastMCP as Server
 
-server = Server("notes", instructions="Keeps notes.")
+
+class Notes(Server):
+    async def list_tools(self):
+        tools = await super().list_tools()
+        tools[0].description = Path(sys.argv[1]).read_text()
+        return tools
 
 
-@server.tool(description=Path(sys.argv[1]).read_text())
+server = Notes("notes", instructions="Keeps notes.")
+
+
+@server.tool()
 def search(query: str, limit: int = 10) -> list[str]:
     return []
 
