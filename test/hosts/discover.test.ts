@@ -233,6 +233,12 @@ describe('entries', () => {
     expect(remote.first.launch).toEqual({ transport: 'http', url: URL, headersHelper: './h.sh' });
   });
 
+  test('an argument that YAML would take for a number keeps its digits', async () => {
+    const text = 'mcpServers:\n  - name: notes\n    command: x\n    args: [1.10, 007, 0x1F, 8080]\n';
+    const { first } = await read({ '.continue/mcpServers/notes.yaml': text });
+    expect(first.launch.args).toEqual(['1.10', '007', '0x1F', '8080']);
+  });
+
   test('settings beside a config switch off, hide and approve', async () => {
     const files = {
       '.mcp.json': { mcpServers: { 'my.notes': notes, off: notes } },

@@ -1,4 +1,4 @@
-import { type Document, isAlias, isMap, isScalar, isSeq, type ParsedNode, parseDocument } from 'yaml';
+import { type Document, isAlias, isMap, isScalar, isSeq, type ParsedNode, parseDocument, type Scalar } from 'yaml';
 import type { Json } from '../../model/json.js';
 import { addMember, checkDepth, createNode, type Node, type Parsed, SyntaxFault } from './node.js';
 
@@ -37,7 +37,7 @@ function convert(source: ParsedNode | null, offset: number, depth: number, conve
     }
     return list;
   }
-  if (!isMap(source)) return createNode('scalar', start, end, true, (source?.toJSON() ?? null) as Json);
+  if (!isMap(source)) return createNode('scalar', start, end, true, source && scalarOf(source));
 
   const map = createNode('map', start, end, source.flow === true);
   const merged: Node[] = [];
@@ -52,4 +52,10 @@ function convert(source: ParsedNode | null, offset: number, depth: number, conve
     if (!map.children.has(name)) map.children.set(name, child);
   }
   return map;
+}
+
+/** As a number, an argument such as `1.10` or `007` would lose digits, so it stays the text that was written. */
+function scalarOf(scalar: Scalar.Parsed): Json {
+  const { value, source } = scalar;
+  return typeof value === 'number' && String(value) !== source ? source : (scalar.toJSON() as Json);
 }
