@@ -1,5 +1,5 @@
 // Compares `list --format json` with what each host would load, over a folder of real configs. Nothing is started.
-// Usage: node bench/configs.mjs DATA, where DATA holds NOTES.tsv and, for each row, <nn>/<file> and <nn>/expected.json.
+// Usage: node bench/configs.mjs DATA. DATA/configs holds NOTES.tsv and, for each row, <nn>/<file> and <nn>/expected.json.
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -7,12 +7,12 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const CLI = fileURLToPath(new URL('../dist/mcp-audit.js', import.meta.url));
-const [data] = process.argv.slice(2);
-if (data === undefined) {
+if (process.argv.length !== 3) {
   console.error('Usage: node bench/configs.mjs DATA');
   process.exit(2);
 }
 
+const data = join(process.argv[2], 'configs');
 const [header, ...lines] = readFileSync(join(data, 'NOTES.tsv'), 'utf8')
   .split(/\r?\n/)
   .filter((line) => line !== '')
