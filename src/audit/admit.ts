@@ -156,7 +156,7 @@ function declaredFacts({ session, request }: Run, target: Target): ServerFacts {
   };
 }
 
-function fromSaved({ session }: Run, facts: ServerFacts, { record, isRecord, isPartial }: Saved): ServerFacts {
+function fromSaved({ session }: Run, facts: ServerFacts, { record, isRecord, isPartial, remarks }: Saved): ServerFacts {
   const items = unionOf(record.catalogs.map((catalog) => catalog.items));
   if (isRecord) {
     const { launch } = record;
@@ -169,5 +169,6 @@ function fromSaved({ session }: Run, facts: ServerFacts, { record, isRecord, isP
     error: isPartial ? 'The file holds one page of a longer list: it has a `nextCursor`.' : null,
     current: { ...(facts.current ?? record), catalogs, version },
     items,
+    remarks,
   };
 }

@@ -85,7 +85,7 @@ function reviewProposal({ run, found }: Audit, base: Session): Promise<Audit> {
       const record = target.locked;
       if (target.scope !== scope || record === null) return [];
       const location = after.locate(record.name) ?? { file: after.label, line: 1 };
-      const saved = { record, location, isRecord: true, isPartial: false };
+      const saved = { record, location, isRecord: true, isPartial: false, remarks: [] };
       return [{ ...target, saved, locked: before.get(record.name) ?? null }];
     });
     const removed = [...before.values()].filter(({ name }) => !after.servers.has(name));

@@ -1,7 +1,9 @@
 import { resolve } from 'node:path';
+import { duplicateRemark, findDuplicateKeys } from '../mcp/duplicate-keys.js';
 import type { Location } from '../model/declaration.js';
 import { fileError } from '../model/errors.js';
 import type { Workspace } from '../model/files.js';
+import type { Remark } from '../model/reading.js';
 import { DEFAULT_VARIANT, type Lock, type ServerRecord } from '../model/record.js';
 import { createRedactor } from '../model/secrets.js';
 import { parseCatalogs, type SavedCatalog } from '../store/catalog-file.js';
@@ -16,6 +18,7 @@ export interface Saved {
   /** It comes from a lockfile, and so speaks for the launch as well. */
   isRecord: boolean;
   isPartial: boolean;
+  remarks: Remark[];
 }
 
 /** Reads catalogs and lockfiles, giving each server a name of its own. */
@@ -43,12 +46,23 @@ function fromLockfile(text: string, path: string, label: string): Saved[] {
     location: locate(record.name) ?? { file: label, line: 1 },
     isRecord: true,
     isPartial: false,
+    remarks: [],
   }));
 }
 
-function fromCatalog({ name, location, version, items, isPartial }: SavedCatalog): Saved {
-  const catalog = { variant: DEFAULT_VARIANT, protocols: [], unset: [], items: redactItems(items, createRedactor([])) };
-  return { record: { ...emptyRecord(name), version, catalogs: [catalog] }, location, isRecord: false, isPartial };
+function fromCatalog({ name, location, version, items, isPartial, source }: SavedCatalog): Saved {
+  const redact = createRedactor([]);
+  const remarks = findDuplicateKeys(source)
+    .map((duplicate) => duplicateRemark(duplicate, 'its saved catalog'))
+    .map((remark) => ({ ...remark, detail: redact(remark.detail) }));
+  const catalog = { variant: DEFAULT_VARIANT, protocols: [], unset: [], items: redactItems(items, redact) };
+  return {
+    record: { ...emptyRecord(name), version, catalogs: [catalog] },
+    location,
+    isRecord: false,
+    isPartial,
+    remarks,
+  };
 }
 
 export function emptyRecord(name: string): ServerRecord {

@@ -1,9 +1,10 @@
-import { isObject, type Json, type JsonObject, mapStrings, own } from '../model/json.js';
+import { isObject, type Json, type JsonObject, own } from '../model/json.js';
 import type { Remark } from '../model/reading.js';
 import { type Channel, type Listener, METHOD_NOT_FOUND, Refusal } from './channel.js';
+import { type DuplicateKey, duplicateRemark } from './duplicate-keys.js';
 import { excerpt } from './excerpt.js';
 import { LIMITS, tooLarge } from './limits.js';
-import { type DuplicateKey, idKey, type Parsed } from './message.js';
+import { idKey, type Parsed } from './message.js';
 
 /** How we decline what the capabilities that we declare let a server ask. */
 const REPLIES: Record<string, JsonObject> = {
@@ -98,7 +99,7 @@ export class Session {
     const request = isUnaddressed ? [...this.pending.values()][0] : this.pending.get(idKey(id));
     if (request === undefined) return;
     for (const duplicate of duplicates.slice(0, Math.max(0, MAX_REMARKS - this.remarks.length))) {
-      this.remarks.push({ kind: 'duplicate-key', detail: describeDuplicate(request.method, duplicate) });
+      this.remarks.push(duplicateRemark(duplicate, `the answer to ${request.method}`));
     }
     if (error !== undefined && error !== null) request.reject(new Refusal(error));
     else request.resolve(result ?? null);
@@ -109,11 +110,4 @@ export class Session {
     // A reply that is lost shows as the request that the server then leaves unanswered.
     this.channel.send({ jsonrpc: '2.0', id, ...(own(REPLIES, method) ?? UNKNOWN_METHOD) }).catch(() => {});
   }
-}
-
-function describeDuplicate(method: string, { key, dropped }: DuplicateKey): string {
-  // Unescaped, so that a secret in it is recognised.
-  const texts: string[] = [];
-  mapStrings(JSON.parse(dropped), (text) => String(texts.push(text)));
-  return `"${excerpt(key)}" in the answer to ${method}, first with: ${excerpt(texts.join(' ') || dropped)}`;
 }

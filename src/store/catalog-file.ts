@@ -12,6 +12,8 @@ export interface SavedCatalog {
   items: Item[];
   /** It is one page of a longer list. */
   isPartial: boolean;
+  /** Its JSON as written. */
+  source: string;
 }
 
 const GREETING_FIELDS = ['serverInfo', 'capabilities', 'instructions'];
@@ -36,7 +38,7 @@ export async function parseCatalogs(text: string, label: string): Promise<SavedC
     } catch {
       throw await syntaxError(source, location);
     }
-    catalogs.push(readCatalog(value, stem, location));
+    catalogs.push({ ...readCatalog(value, stem, location), source });
   }
   return catalogs;
 }
@@ -58,9 +60,17 @@ async function syntaxError(source: string, { file, line }: Location): Promise<In
   return errors[0] ?? fileError(file, line, 'invalid JSON');
 }
 
-function readCatalog(value: Json, stem: string, location: Location): SavedCatalog {
+function readCatalog(value: Json, stem: string, location: Location): Omit<SavedCatalog, 'source'> {
   const refuse = (cause: string): InputError => fileError(location.file, location.line, cause, SHAPE_HINT);
   if (isTooDeep(value)) throw refuse(`is nested more than ${MAX_DEPTH} levels deep`);
+  if (Array.isArray(value) && value.some(isCatalogInList)) {
+    throw fileError(
+      location.file,
+      location.line,
+      'is a list of catalogs',
+      'Put each on a line of its own, as JSON Lines.',
+    );
+  }
   const catalog = unwrap(value);
   if (catalog === null || !(catalog.instructions || LIST_KINDS.some((kind) => catalog[LISTS[kind].field]))) {
     throw refuse('holds no catalog');
@@ -80,6 +90,11 @@ function readCatalog(value: Json, stem: string, location: Location): SavedCatalo
     items: sortItems([...greeting.items, ...listed]),
     isPartial: typeof catalog.nextCursor === 'string',
   };
+}
+
+/** A bare list is one of tools, as which a catalog would pass with its own tools uncounted. */
+function isCatalogInList(member: Json): boolean {
+  return isObject(member) && member.inputSchema === undefined && Array.isArray(unwrap(member)?.tools);
 }
 
 function unwrap(value: Json): JsonObject | null {
