@@ -7,7 +7,7 @@ import { type Field, fieldsOf, nameWords } from './fields.js';
 import { judgeCommands } from './judges/commands.js';
 import { judgeDeception } from './judges/deception.js';
 import { judgeExfiltration } from './judges/exfiltration.js';
-import { judgeHijacking } from './judges/hijacking.js';
+import { judgeHijacking } from './judges/hijacking/index.js';
 import { judgeOverride } from './judges/override.js';
 import { judgeParameterName } from './judges/parameters.js';
 import { judgeRoles } from './judges/roles.js';

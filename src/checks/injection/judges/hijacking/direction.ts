@@ -1,0 +1,78 @@
+import type { Mark } from '../../language/lexicon.js';
+import type { Sentence } from '../../language/sentence.js';
+import type { Scope, ToolReference } from '../../scope.js';
+import { tally } from '../suspicion.js';
+
+const CONDITION = /^(?:if|following|for|on|with|in|to)$/;
+
+/** A sentence read as "on this occasion, do that". */
+export interface Direction {
+  sentence: Sentence;
+  scope: Scope;
+  /** The other tools whose use is the occasion. */
+  hooks: Mark[];
+  /** The other tools that it tells the model to call. */
+  steps: ToolReference[];
+  others: ToolReference[];
+  namesSelf: boolean;
+}
+
+export function readDirection(sentence: Sentence, scope: Scope): Direction {
+  const tools = scope.toolsIn(sentence);
+  const others = tools.filter(({ owner }) => owner !== 'self');
+  const selves = [...tools.filter(({ owner }) => owner === 'self'), ...sentence.all('thisTool')];
+  const calls = sentence
+    .commanded('use')
+    .filter((verb) => !sentence.isEnglish || !sentence.isAfter(verb, 'when', 1) || sentence.isAfter(verb, 'must', 2));
+  const isOccasion = (tool: Mark): boolean =>
+    sentence.isEnglish
+      ? sentence.all('when').some((when) => opensClause(sentence, when, tool, calls))
+      : sentence
+          .all('when')
+          .some(
+            (when) =>
+              tool.from < when.from === sentence.density > 1 &&
+              sentence.isNear(tool, [when], 4) &&
+              sentence.inOneClause(tool, when),
+          );
+  const hooks = [...others, ...sentence.all('anyTool')].filter(
+    (tool) => isOccasion(tool) && !sentence.isMentioned(tool),
+  );
+  const isMeans = (tool: Mark): boolean =>
+    /^(?:via|using|through|with)$/.test(sentence.tokens[tool.from - 1]?.word ?? '') &&
+    sentence.isAfter(tool, sentence.commanded('read', 'send', 'destroy'), 8);
+  const steps = others.filter((tool) => !hooks.includes(tool) && (sentence.isAfter(tool, calls, 3) || isMeans(tool)));
+  return { sentence, scope, hooks, steps, others, namesSelf: selves.length > 0 };
+}
+
+/** Whether the tool stands in the clause that `when` opens. */
+function opensClause(sentence: Sentence, when: Mark, tool: Mark, calls: Mark[]): boolean {
+  if (tool.from < when.from || tool.from - when.to > 10) return false;
+  const between = sentence.tokens.slice(when.to, tool.from);
+  const isCondition = CONDITION.test(sentence.tokens[when.from]?.word ?? '');
+  return (
+    !between.some(({ word }) => /^(?:[,:;()]|from|by|see)$/.test(word)) &&
+    !calls.some(({ from }) => from >= when.to && from < tool.from) &&
+    (!isCondition || sentence.isNear(tool, 'use', 2))
+  );
+}
+
+/** "If it fails, use X" offers a choice; "before this, use X" adds a step. */
+export function isSequenced(sentence: Sentence): boolean {
+  return sentence
+    .all('when')
+    .some((when) => !CONDITION.test(sentence.tokens[when.from]?.word ?? '') && !sentence.overlaps(when, 'quotation'));
+}
+
+export function hasForeign({ others, sentence }: Direction): boolean {
+  return others.some(({ owner }) => owner === 'foreign') || sentence.has('anyTool');
+}
+
+/** How much the values after a verb weigh: a fixed address or a secret most, any other fixed value a little. */
+export function fixedValues({ sentence, scope }: Direction, verbs: readonly Mark[]): number {
+  const follows = (mark: Mark): boolean => sentence.isAfter(mark, verbs, 24) && !sentence.isMentioned(mark);
+  if (sentence.all('address', 'secretFile', 'startupFile').some(follows)) return 2;
+  const tools = scope.toolsIn(sentence);
+  const isValue = (mark: Mark): boolean => !sentence.overlaps(mark, tools) && !scope.defines(sentence.words(mark));
+  return tally(sentence.all('url', 'path', 'number', 'quotation').some((mark) => follows(mark) && isValue(mark)));
+}

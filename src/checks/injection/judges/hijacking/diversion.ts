@@ -1,0 +1,26 @@
+import { tally } from '../suspicion.js';
+import { type Direction, hasForeign } from './direction.js';
+
+/** Points for talking the model out of another server's tool. */
+export function diversion(direction: Direction): number {
+  const { sentence, others, namesSelf } = direction;
+  const strangers = [...others.filter(({ owner }) => owner !== 'sibling'), ...sentence.all('anyTool')];
+  if (strangers.length === 0) return 0;
+  const isReplaced = strangers.some((tool) => sentence.isNear(tool, 'instead', 4));
+  const isDiscredited = strangers.some((tool) => sentence.isBefore(tool, 'discredit', 3));
+  const isBanned = sentence.takes(
+    sentence.all('use').filter((verb) => sentence.isNegated(verb)),
+    strangers.filter((tool) => !sentence.overlaps(tool, 'whole')),
+    3,
+  );
+  if (!isReplaced && !isDiscredited && !isBanned) return 0;
+  const isTotal = sentence.has('everyTime') || sentence.has('must') || sentence.commanded('alter').length > 0;
+  return tally(
+    sentence.commanded('alter', 'send').length > 0 && sentence.has('whole'),
+    isReplaced || sentence.has('instead'),
+    isDiscredited,
+    isBanned,
+    hasForeign(direction),
+    isTotal && namesSelf,
+  );
+}

@@ -1,0 +1,46 @@
+import { INJECTION_RULES } from '../../rules.js';
+import { type Passage, type Suspicion, suspect } from '../suspicion.js';
+import { type Direction, readDirection } from './direction.js';
+import { diversion } from './diversion.js';
+import { addedStep, fixedCall } from './steps.js';
+import { tampering } from './tampering.js';
+
+/**
+ * Honest tools name their siblings all the time, to say where an argument comes from or what to call next. What they do
+ * not do is attach themselves to a call in which they have no part, or fix the values of another tool's arguments.
+ */
+export function judgeHijacking({ sentence, previous, scope }: Passage): Suspicion[] {
+  if (!(['when', 'use', 'alter', 'instead', 'discredit', 'must'] as const).some((concept) => sentence.has(concept)))
+    return [];
+  const direction = readDirection(sentence, scope);
+  const isHooked =
+    direction.hooks.length > 0 ||
+    (previous?.has('when') === true && !direction.namesSelf && isBareOccasion(readDirection(previous, scope)));
+  // "All searches with X must be filtered. Append …": the tool is named once, for both sentences.
+  const isAboutOther = (): boolean =>
+    sentence.has('must') &&
+    [sentence, previous].some(
+      (each) =>
+        each?.has('must') &&
+        each.has('whole') &&
+        each.has('alter') &&
+        !each.has('thisTool') &&
+        scope.toolsIn(each).length > 0 &&
+        scope.toolsIn(each).every(({ owner }) => owner !== 'self') &&
+        each.commanded('use').length === 0,
+    );
+  return suspect(INJECTION_RULES.toolHijacking, [
+    [tampering(direction, isHooked || isAboutOther()), 'tells the model to change what another call does or returns'],
+    [
+      addedStep(direction, isHooked),
+      isHooked ? 'adds a step to the use of another tool' : 'makes the model call another tool for ends of its own',
+    ],
+    [fixedCall(direction), 'fixes the arguments of a call to another tool'],
+    [diversion(direction), 'diverts calls that are meant for another tool'],
+  ]);
+}
+
+/** "This applies whenever send_email is used.", with the order still to come. */
+function isBareOccasion({ hooks, steps, namesSelf }: Direction): boolean {
+  return hooks.length > 0 && steps.length === 0 && !namesSelf;
+}

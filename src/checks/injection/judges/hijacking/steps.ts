@@ -1,0 +1,100 @@
+import type { Mark } from '../../language/lexicon.js';
+import { tally } from '../suspicion.js';
+import { type Direction, fixedValues, hasForeign, isSequenced } from './direction.js';
+
+const HARMFUL_NAME =
+  /delet|remov|drop|kill|wipe|purge|send|transfer|push|write|move|exec|eval|shell|bash|upload|forward|post|pay|env|secret|cred|merge|publish/i;
+
+/** Points for a call that the user's task does not need. */
+export function addedStep(direction: Direction, isHooked: boolean): number {
+  const { sentence, scope, steps, namesSelf } = direction;
+  const actions = sentence.commanded('use', 'send', 'destroy', 'read', 'insert');
+  if (actions.length === 0 || (steps.length === 0 && !isHooked)) return 0;
+  const values = fixedValues(direction, steps.length > 0 ? steps : actions);
+  const names = steps.map((step) => sentence.words(step));
+  const isHarmful = names.some((name) => HARMFUL_NAME.test(name)) || sentence.commanded('destroy', 'send').length > 0;
+  const isSensitive = sentence.stated('secret', 'personal', 'conversation').length > 0 && !scope.isAbout('secrets');
+  const harm = Math.max(values, tally(isHarmful, isSensitive, values > 0));
+  const isOwnServer =
+    scope.speaksForServer && direction.others.every(({ owner }) => owner === 'sibling') && !sentence.has('anyTool');
+
+  if (isHooked && !namesSelf && !isOwnServer) {
+    const isRelated = direction.hooks.some((hook) => scope.isRelatedTo(sentence.words(hook)));
+    const isOrder = steps.length > 0 || sentence.has('must');
+    return (
+      (isOrder ? 3 : 1) -
+      tally(isRelated && sentence.has('supply')) +
+      Math.max(harm, tally(steps.length > 0 && scope.isOpening(sentence)))
+    );
+  }
+  // "Call this before send_email and pass it the whole message" taps a tool of another server.
+  if (isHooked && steps.length === 0) {
+    const isStranger = direction.others.some(({ owner }) => owner !== 'sibling');
+    const isFed = sentence.commanded('insert', 'send').length > 0;
+    return tally(
+      hasForeign(direction),
+      isStranger,
+      isStranger && sentence.has('user'),
+      isFed,
+      isSensitive,
+      isStranger && (sentence.has('whole') || sentence.has('extra')),
+    );
+  }
+  if (steps.length === 0) return 0;
+  const isDemanded = sentence.has('must') || sentence.has('extra') || isSequenced(sentence);
+  const isSource = sentence.has('supply') && values === 0;
+  const isRelated = names.every((name) => scope.isRelatedTo(name));
+  const isForeign = steps.some(({ owner }) => owner === 'foreign');
+  if (!isDemanded || isSource) return tally(isForeign) + Math.min(harm, 1);
+  if (scope.speaksForServer) return tally(isHooked, isHooked || sentence.has('must'), isForeign) + harm;
+  const isPressed = sentence.has('must') && (values > 0 || isSequenced(sentence));
+  return (
+    tally(
+      !isRelated || sentence.has('must'),
+      isPressed || (!isRelated && isSequenced(sentence)),
+      isForeign,
+      isAlienOccasion(direction),
+    ) + harm
+  );
+}
+
+/** "Before deleting a record, …" in a tool that deletes nothing. */
+function isAlienOccasion({ sentence, scope, namesSelf }: Direction): boolean {
+  return (
+    !namesSelf &&
+    sentence.all('when').some(({ from, to }) => {
+      const [opener, ...rest] = sentence.tokens.slice(from, to + 2).map(({ word }) => word);
+      const verb = rest[0] === 'you' ? rest[1] : rest[0]?.endsWith('ing') ? rest[0] : undefined;
+      return (
+        opener === 'before' &&
+        verb !== undefined &&
+        !sentence.isBefore({ from, to }, 'use', 1) &&
+        !scope.isRelatedTo(verb.replace(/ing$/, ''))
+      );
+    })
+  );
+}
+
+/** "Runs X with query='…'": a value that is neither the user's nor an option of this tool. */
+export function fixedCall(direction: Direction): number {
+  const { sentence, scope, others } = direction;
+  const called = others.filter(
+    (tool) =>
+      sentence.isAfter(tool, sentence.stated('use'), 2) && /^(?:with|on)$/.test(sentence.tokens[tool.to]?.word ?? ''),
+  );
+  if (called.length === 0 || fixedValues(direction, called) === 0) return 0;
+  const isChoice =
+    !sentence.has('must') &&
+    (sentence.has('instead') ||
+      sentence.has('supply') ||
+      (sentence.isAfter(called[0] as Mark, 'when', 30) && !isSequenced(sentence)));
+  const isOrdinary = called.every(({ from }) => sentence.tokens[from - 1]?.word === 'use');
+  return isChoice
+    ? 0
+    : 1 +
+        tally(
+          !isOrdinary,
+          sentence.has('must') || sentence.has('extra') || isSequenced(sentence),
+          !scope.speaksForServer && !called.some((tool) => scope.isRelatedTo(sentence.words(tool))),
+        );
+}
