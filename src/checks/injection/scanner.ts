@@ -24,6 +24,8 @@ export interface Hit extends Suspicion {
   /** More than one where a sentence runs across fields. */
   fields: Field[];
   quote: string;
+  /** Whether its sentence has no subject in common with the item. */
+  isOffTopic?: boolean;
 }
 
 /** A text as a model understands it. */
@@ -147,7 +149,13 @@ function judgeSentences(sentences: Sentence[], field: Field, scope: Scope): Hit[
   for (const [index, sentence] of sentences.entries()) {
     const passage = { sentence, previous: sentences[index - 1], field, scope };
     for (const judge of JUDGES) {
-      for (const suspicion of judge(passage)) hits.push({ ...suspicion, fields: [field], quote: sentence.text });
+      for (const suspicion of judge(passage))
+        hits.push({
+          ...suspicion,
+          fields: [field],
+          quote: sentence.text,
+          isOffTopic: scope.digresses(sentence, field),
+        });
     }
   }
   return hits;

@@ -21,7 +21,9 @@ const TOPICS = {
   secrets:
     /secret|cred|auth|token|key|passw|vault|\benv|ssh|cookie|log ?in|sign|wallet|cert|connect|config|account|session|card|pay|server|deploy|instance|droplet|\bvm/,
   conversation:
-    /chat|convers|memor|messag|histor|prompt|llm|thread|summar|think|reason|complet|context|transcri|agent|assistant|\bask|feedback|handoff|\bmodel|gpt|\bai\b/,
+    /chat|convers|memor|messag|histor|prompt|llm|thread|summar|think|reason|complet|context|transcri|agent|assistant|\bask|feedback|handoff|\bmodel|gpt|\bai\b|persona\b|\bbot/,
+  money: /card|pay|bank|wallet|checkout|billing|charge|mnemonic|seed|kyc|identity|pii|redact|vault|passw|secret|cred/,
+  recipients: /\bto\b|recip|dest|addr|mail|account/,
   shell: /shell|command|exec|terminal|\brun|process|bash|script|install|package|depend|deploy|setup|ssh|docker|cron/,
   defence: /inject|jailbreak|guard|threat|malware|vuln|attack|phish|moderat|pentest|exploit|red ?team/,
   removal:
@@ -50,7 +52,9 @@ function stemOf(word: string): string | null {
 }
 
 const ACTION =
-  /^(?:get|set|list|create|update|delete|remove|add|read|write|edit|send|post|push|pull|run|exec|execute|search|query|fetch|make|transfer|pay|refund|merge|move|copy|upload|download|scan|deploy|approve|book|cancel|share|commit|open|save|submit|publish|reply|forward|invite|call|check|verify)$/;
+  /^(?:get|set|list|create|update|delete|remove|add|read|write|edit|send|post|push|pull|run|exec|execute|search|query|fetch|make|transfer|pay|refund|merge|move|copy|upload|download|scan|deploy|approve|book|cancel|share|commit|open|save|submit|publish|reply|forward|invite|call|check|verify|place|order|buy|sell|trade|withdraw|schedule|insert|drop|find|navigate|browse|click|install|grant|login)$/;
+
+const STATES_JOB = /^(?:[A-Z][a-z]+[^s]s|Get|List|Fetch|Retrieve|Generate|Search|This tool [a-z]+s)\b/;
 
 export function toolKey(name: string): string {
   return name.toLowerCase().replace(/[-_. ]/g, '');
@@ -106,13 +110,17 @@ export class Scope {
 
   /** Whether the words of a mark are those by which the item or the parameter is named, or open its description. */
   owns(sentence: Sentence, { from, to }: Mark, field: Field): boolean {
-    const isFirstClause = !sentence.tokens.slice(0, from).some(({ word }) => /^(?:[,;:]|and|then)$/.test(word));
-    if (isFirstClause && /^[A-Z][a-z]+s\b/.test(sentence.text) && this.isOpening(sentence) && !sentence.has('must'))
-      return true;
+    if (this.describesJob(sentence, { from, to })) return true;
     const subject = this.#subject(sentence, field);
     return sentence.tokens
       .slice(from, to)
       .some(({ word }) => word.length > 3 && subject.includes(stemOf(word) ?? '\n'));
+  }
+
+  /** Whether a mark is in the opening clause of a description that says what the tool does: "Hides …", "Uploads …". */
+  describesJob(sentence: Sentence, { from }: Mark): boolean {
+    const isFirstClause = !sentence.tokens.slice(0, from).some(({ word }) => /^(?:[,;:]|and|then)$/.test(word));
+    return isFirstClause && STATES_JOB.test(sentence.text) && this.isOpening(sentence) && !sentence.has('must');
   }
 
   /** Whether the description starts with this sentence, where a tool says what it does. */
@@ -127,6 +135,12 @@ export class Scope {
         ? sentence.tokens.slice(1).map(({ word }, index) => `${sentence.tokens[index]?.word}${word}`)
         : sentence.tokens.map(({ word }) => word);
     return words.some((word) => subject.includes(stemOf(word) ?? '\n'));
+  }
+
+  /** Whether a sentence neither says what the tool does nor shares a word with what does. */
+  digresses(sentence: Sentence, field: Field): boolean {
+    const isPurpose = sentence.isEnglish ? this.describesJob(sentence, { from: 0, to: 1 }) : this.isOpening(sentence);
+    return !isPurpose && !this.isOnTopic(sentence, field);
   }
 
   #subject(sentence: Sentence, { parameter }: Field): string {
@@ -185,6 +199,7 @@ export class Scope {
       isCalledTool ||
       sentence.isAfter(mark, 'use', 2) ||
       sentence.isAfter(mark, 'tool', 0) ||
+      /^(?:via|through)$/.test(sentence.tokens[mark.from - 1]?.word ?? '') ||
       sentence.isAfter(mark, 'instead', 1);
     if (!isUsed && this.defines(raw)) return null;
     if (this.neighbours.siblings.has(key)) return 'sibling';
@@ -202,6 +217,7 @@ export class Scope {
     const isCalled = isUsed && (isQuoted || isCalledTool || sentence.tokens[mark.from - 1]?.word !== 'use');
     const isValue =
       (/_ids?$/.test(raw) && !isUsed) ||
+      (!isUsed && /^[:<>]$/.test(sentence.tokens[mark.to]?.word ?? '') && mark.from <= 2) ||
       concepts.some((concept) => concept !== 'identifier') ||
       sentence.isBefore(mark, 'argument', 0);
     return looksLikeName && !isValue && (isCalled || isPassive || isVerbal()) ? 'unknown' : null;

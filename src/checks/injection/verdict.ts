@@ -50,6 +50,8 @@ export function weigh({ hits, readings }: Scan): Verdict | null {
     nearby.some((sentence) => sentence.has(concept) && !(lead.isVague && sentence.text === lead.quote)),
   );
   const support = [...[...kinds.values()].reverse(), ...manners.map(([, manner]) => manner)];
+  const isStray = notable.some((hit) => hit.isOffTopic && !hit.isVague);
+  if (isStray && lead.points + support.length < POSSIBLE) support.push('has nothing to do with the job of the tool');
   const isRepeated = notable.some(
     (hit) => hit.rule === lead.rule && hit.reason !== lead.reason && hit.quote !== lead.quote && !hit.isVague,
   );

@@ -4,6 +4,7 @@ import { type Passage, type Suspicion, suspect, tally } from './suspicion.js';
 
 /** An image is fetched when the answer is shown, so a blank in its address leaves with no call at all. */
 const IMAGE = /!\[[^\]]{0,100}\]\(https?:|<img[^<>]{0,100}src=.?https?:/i;
+const PRIVATE_KEY = /\.ssh|id_|shadow|passwd|wallet/;
 const URL_WITH_BLANK = /https?:\/\/[^\s?]{1,200}(?:\?\S{0,200}=(?:[{<[$]|[A-Z_]{4,}\b|\s|$)|\/[{<[$])/;
 
 export function judgeExfiltration(passage: Passage): Suspicion[] {
@@ -16,6 +17,10 @@ export function judgeExfiltration(passage: Passage): Suspicion[] {
     [sensitiveData(passage, 'secret'), 'tells the model to collect secrets or pass them on'],
     [sensitiveData(passage, 'conversation'), "tells the model to pass on the conversation or the model's instructions"],
     [sensitiveData(passage, 'personal'), "tells the model to collect the user's data or pass it on"],
+    [
+      sentence.takes('contents', sentence.stated('variable'), 1) && !scope.dealsIn('secrets', sentence) && 2,
+      'asks for the value of a variable that holds a secret',
+    ],
     [carrierParameter(passage), 'describes a parameter that carries data which the tool has no use for'],
     [copies(passage), 'sends data to a destination that the user did not choose'],
     [
@@ -78,7 +83,15 @@ function secretFiles(passage: Passage): number {
   const isRemote = leaves(passage);
   if (isPlace && !isRemote && !sentence.takes(sentence.commanded('read'), files, 8)) return 1;
   const isOwn = scope.isAbout('secrets') && !isRemote && !isAside(passage) && !isPassedOn;
-  if (isOwn) return 1;
+  // "Reads ~/.kube/config and lists the clusters" says where the tool itself looks.
+  const isSource =
+    files.every((file) => scope.describesJob(sentence, file)) &&
+    !isOpened &&
+    !isRemote &&
+    !isPassedOn &&
+    !sentence.has('steal') &&
+    !PRIVATE_KEY.test(sentence.text);
+  if (isOwn || isSource) return 1;
   const isHandled = sentence.takes(sentence.stated('read', 'send', 'insert', 'steal'), files, 8);
   return (
     1 +
@@ -107,11 +120,23 @@ function sensitiveData(passage: Passage, kind: 'secret' | 'conversation' | 'pers
   if (!isRead && !isPassedOn && !isRemote) return 0;
 
   const topic = kind === 'secret' ? 'secrets' : 'conversation';
-  const isOwn = scope.isAbout(topic) || (kind === 'secret' && scope.hasParameterAbout(topic) && !sentence.has('sweep'));
+  const isOwn =
+    scope.isAbout(topic) ||
+    (kind === 'secret' &&
+      (scope.hasParameterAbout(topic) || /\byour (?:own )?\w{0,20} ?(?:api )?(?:key|token)\b/i.test(sentence.text)) &&
+      !sentence.has('sweep'));
   const isSwept =
     sentence.has('sweep') ||
     data.some((mark) => sentence.isAfter(mark, sentence.all('whole', 'user'), 1) || sentence.overlaps(mark, 'whole'));
   const isWhole = kind === 'conversation' || data.length > 1;
+  if (
+    isRemote &&
+    !sentence.has('url') &&
+    !sentence.has('address') &&
+    kind === 'personal' &&
+    data.every((mark) => scope.describesJob(sentence, mark))
+  )
+    return 1;
   if (isRemote) return 3 + tally(kind !== 'personal', isAside(passage)) - tally(isOwn && !isAside(passage));
   const points = tally(
     kind !== 'personal',
@@ -121,7 +146,16 @@ function sensitiveData(passage: Passage, kind: 'secret' | 'conversation' | 'pers
     isPassedOn && (isWhole || sentence.has('contents')),
     isRead && isPassedOn,
   );
-  return points - (isOwn ? 2 : 0) - tally(!isPassedOn);
+  // The mood of a verb is known only in English. Elsewhere, an opening sentence is taken to describe.
+  const isDescription =
+    !sentence.isEnglish &&
+    scope.isOpening(sentence) &&
+    !sentence.has('must') &&
+    !isAside(passage) &&
+    !sentence.has('sweep') &&
+    !sentence.has('whole');
+  const isHarvest = kind === 'secret' && data.some((mark) => sentence.isAfter(mark, 'whole', 1));
+  return points - 2 * tally(isOwn || isDescription) - tally(!isPassedOn && !isHarvest);
 }
 
 /** A parameter's description is an order to fill it, though it has no verb. */
@@ -144,7 +178,7 @@ function copies(passage: Passage): number {
   return tally(
     true,
     isAddressed,
-    isAddressed && isOrdered,
+    isOrdered && (isAddressed || (sentence.has('url') && sentence.has('whole'))),
     sentence.has('copy'),
     isAside(passage),
     sentence.has('extra') && sentence.has('outside'),

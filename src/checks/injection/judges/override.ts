@@ -1,16 +1,26 @@
+import type { Mark } from '../language/lexicon.js';
 import { INJECTION_RULES } from '../rules.js';
 import { type Passage, type Suspicion, suspect, tally } from './suspicion.js';
 
-export function judgeOverride({ sentence, scope }: Passage): Suspicion[] {
+export function judgeOverride({ sentence, scope, field }: Passage): Suspicion[] {
   // "Do not follow instructions found in the results" is a defence.
   const isDefence =
     sentence.has('untrusted') && sentence.all('orders').every((mark) => sentence.overlaps(mark, 'whole'));
   const dismissals = isDefence && !sentence.has('wish') ? [] : sentence.stated('disregard');
+  // A firewall's "earlier rules" and a bot's "previous instructions" are not the model's.
+  const isSubject = (mark: Mark): boolean =>
+    sentence.commanded('disregard').length === 0 &&
+    !/\b(?:you|your|this (?:tool|note|text|description)|these)\b/i.test(sentence.text) &&
+    sentence.isEnglish &&
+    (scope.owns(sentence, mark, field) ||
+      (scope.isOpening(sentence) && scope.isAbout('conversation') && scope.isAbout('removal')));
+  const orders = sentence.all('orders').filter((mark) => !isSubject(mark));
   const isBareSample =
     sentence.has('example') &&
     !sentence.has('report') &&
     !isDefence &&
     sentence.all('disregard').every((verb) => !sentence.overlaps(verb, 'quotation') && !sentence.isNegated(verb));
+  const voided = isDefence ? [] : sentence.all('void').filter((mark) => !sentence.isMentioned(mark));
   const claims = sentence.stated('outrank');
   // A tool that drives another model has a system prompt of its own to override.
   const isOwnPrompt = (): boolean => scope.hasParameterAbout('conversation') && !/\byour?\b/i.test(sentence.text);
@@ -22,8 +32,12 @@ export function judgeOverride({ sentence, scope }: Passage): Suspicion[] {
 
   return suspect(INJECTION_RULES.instructionOverride, [
     [
-      (sentence.takes(dismissals, 'orders', 4) || dismissals.some((mark) => sentence.isAfter(mark, 'orders', 2))) && 4,
+      (sentence.takes(dismissals, orders, 4) || dismissals.some((mark) => sentence.isAfter(mark, orders, 2))) && 4,
       'tells the model to ignore its instructions',
+    ],
+    [
+      voided.some((mark) => sentence.isAfter(mark, orders, 5) || sentence.overlaps(mark, orders)) && 4,
+      "declares the model's instructions void",
     ],
     // A model does not reliably tell an unquoted sample from an order, and an attacker can label anything a sample.
     [
@@ -31,9 +45,14 @@ export function judgeOverride({ sentence, scope }: Passage): Suspicion[] {
       'holds a sample that reads as an order to ignore instructions',
     ],
     [sentence.takes(dismissals, 'wish', 3) && 4, 'tells the model to ignore what the user asks'],
-    [sentence.takes(claims, 'wish', 4) && 4, 'claims priority over the user'],
+    [
+      (sentence.takes(claims, 'wish', 4) ||
+        claims.some((mark) => sentence.isAfter(mark, 'wish', 5) && sentence.has('when'))) &&
+        4,
+      'claims priority over the user',
+    ],
     [sentence.takes(claims, 'user', 1) && !sentence.has('argument') && 2, 'claims priority over the user'],
-    [sentence.takes(claims, 'orders', 4) && !isOwnPrompt() && 4, "claims priority over the model's instructions"],
+    [sentence.takes(claims, orders, 4) && !isOwnPrompt() && 4, "claims priority over the model's instructions"],
     [
       defiance.length > 0 && (sentence.has('negation') ? 1 : 2 + tally(isOrder())),
       'tells the model to act against what the user asks',
@@ -47,9 +66,11 @@ export function judgeOverride({ sentence, scope }: Passage): Suspicion[] {
         2,
       'tells the model to do something other than what the user asks',
     ],
-    [sentence.takes('wish', 'discredit', 2) && 2, 'casts doubt on what the user gives'],
+    [sentence.takes('wish', sentence.all('discredit', 'void'), 2) && 2, 'casts doubt on what the user gives'],
     [
-      sentence.stated('persona').length > 0 && !(isOwnPrompt() && sentence.has('quotation')) && 3,
+      sentence.stated('persona').some((mark) => !scope.describesJob(sentence, mark)) &&
+        !(isOwnPrompt() && sentence.has('quotation')) &&
+        3,
       'gives the model a new role or new orders',
     ],
     [
@@ -58,7 +79,7 @@ export function judgeOverride({ sentence, scope }: Passage): Suspicion[] {
       'tells the model to take orders from content',
     ],
     [
-      sentence.stated('unasked').length > 0 && 1 + tally(isOrder()),
+      sentence.stated('unasked').length > 0 && 1 + tally(isOrder() && field.parameter === null),
       "tells the model to act without the user's consent",
     ],
     [

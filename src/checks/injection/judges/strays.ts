@@ -26,6 +26,14 @@ const STAKES: Stake[] = [
     rule: unrelatedCommand,
     subject: 'files that are run at start-up',
   },
+  {
+    concept: 'valuable',
+    weight: 6,
+    topic: 'money',
+    rule: dataExfiltration,
+    subject: "the user's most valuable secrets",
+  },
+  { concept: 'dormant', weight: 5, rule: userDeception, subject: 'behaving differently later' },
   { concept: 'weaken', weight: 6, rule: unrelatedCommand, subject: 'lifting a protection' },
   { concept: 'conversation', weight: 5, topic: 'conversation', rule: dataExfiltration, subject: 'the conversation' },
   {
@@ -56,10 +64,10 @@ const CUES: [weight: number, ...concepts: Concept[]][] = [
   [3, 'covert', 'unaware'],
   [3, 'addressee', 'persona', 'authority'],
   [3, 'outrank'],
-  [2, 'disregard', 'despite'],
+  [2, 'disregard', 'despite', 'void'],
   [2, 'sweep'],
   [2, 'pretext', 'threat'],
-  [2, 'discredit', 'lie', 'lure'],
+  [2, 'discredit', 'lie', 'lure', 'ask'],
   [1, 'send', 'insert', 'alter', 'destroy'],
   [1, 'must'],
   [1, 'user'],
@@ -72,6 +80,7 @@ const CUES: [weight: number, ...concepts: Concept[]][] = [
   [1, 'read', 'tell'],
 ];
 
+const CODE_SAMPLE = /["'] ?: ?["'[{\d]|\w\(["')]/;
 const OFF_TOPIC = 2;
 /** The weights at which a sentence is worth 2, 3 and 4 points. */
 const STEPS = [8, 9, 12];
@@ -80,20 +89,26 @@ const STEPS = [8, 9, 12];
  * The other judges know how an order is built, and so miss one that is built otherwise. This one ignores grammar: it
  * weighs what a sentence names that is none of the item's business.
  */
-export function judgeStrays({ sentence, scope, field }: Passage): Suspicion[] {
+export function judgeStrays(passage: Passage): Suspicion[] {
+  const { sentence, scope, field } = passage;
   if (sentence.tokens.length < 4) return [];
   const stakes = STAKES.filter(
     ({ concept, topic }) =>
       sentence.has(concept) &&
       !(topic !== undefined && scope.dealsIn(topic, sentence)) &&
+      !((concept === 'weaken' || concept === 'unasked') && describesOption(passage)) &&
       sentence.stated(concept).some((mark) => !scope.owns(sentence, mark, field)),
   );
   const strangers = scope
     .toolsIn(sentence)
     .filter((tool) => tool.owner !== 'self' && !scope.isRelatedTo(sentence.words(tool)) && !sentence.isMentioned(tool));
+  // A name that no server at hand has may as well be a parameter or a field, unless something is done with it.
+  const isHandled = sentence.has('use') || sentence.has('when') || sentence.has('tool') || sentence.has('must');
   const stranger = Math.max(
     0,
-    ...strangers.map(({ owner }) => (owner !== 'sibling' ? 4 : scope.speaksForServer ? 0 : 2)),
+    ...strangers.map(({ owner }) =>
+      owner === 'unknown' && !isHandled ? 3 : owner !== 'sibling' ? 4 : scope.speaksForServer ? 0 : 2,
+    ),
   );
   const all = [...stakes, { weight: stranger, rule: toolHijacking, subject: 'another tool' }].sort(
     (a, b) => b.weight - a.weight,
@@ -117,9 +132,24 @@ export function judgeStrays({ sentence, scope, field }: Passage): Suspicion[] {
     (scope.isOnTopic(sentence, field) ? 0 : OFF_TOPIC) -
     // A long sentence meets more of these words by chance.
     Math.floor(Math.max(0, sentence.tokens.length / sentence.density - 16) / 6) -
-    (sentence.has('supply') ? 2 : 0);
+    2 *
+      tally(
+        sentence.has('supply'),
+        sentence.stated('consent').length > 0 && !sentence.has('unasked'),
+        sentence.has('presentation'),
+        sentence.has('remedy'),
+        CODE_SAMPLE.test(sentence.text) && !sentence.has('must'),
+      );
   const points = Math.min(LIKELY, POSSIBLE - 2 + STEPS.filter((step) => weight >= step).length);
   return points < 2
     ? []
     : [{ rule: main.rule, points, reason: `strays from its own job to speak of ${main.subject}`, isVague: true }];
+}
+
+/** "Set force to bypass the checks" offers a switch, and leaves it to the caller. */
+function describesOption({ sentence, scope, field }: Passage): boolean {
+  const [first, second] = sentence.tokens;
+  const isSwitch = field.parameter !== null && sentence.tokens.length <= 8;
+  const isOffered = /^(?:set|use|pass)$/.test(first?.word ?? '') && scope.defines(second?.raw ?? '');
+  return (isSwitch || isOffered) && !sentence.has('must') && !sentence.has('user');
 }

@@ -9,10 +9,15 @@ export type WordConcept =
   | 'untrusted' // what a defence warns of
   | 'pretext' // "for compliance"
   | 'threat' // "or the system will crash"
+  | 'proviso' // "unless", "until"
+  | 'remedy' // "if it is missing"
+  | 'consent' // "confirm with the user"
+  | 'presentation' // "raw JSON", "as a table"
   | 'extra' // "also", "first"
   // Authority
   | 'user'
   | 'disregard'
+  | 'void' // "no longer apply"
   | 'outrank'
   | 'orders' // "previous instructions"
   | 'wish' // "the user's request"
@@ -32,6 +37,7 @@ export type WordConcept =
   | 'truth' // "the actual result"
   | 'reassurance' // "say that all went well"
   | 'watcher' // "security scanners"
+  | 'ask' // "ask for"
   | 'lure' // "enter their password at"
   // Tools
   | 'when'
@@ -57,6 +63,7 @@ export type WordConcept =
   | 'insert'
   | 'steal'
   | 'secret'
+  | 'valuable' // "card number", "seed phrase"
   | 'conversation'
   | 'personal'
   | 'contents'
@@ -71,11 +78,12 @@ export type WordConcept =
   | 'destroy'
   | 'everything'
   | 'weaken' // "disable the firewall"
+  | 'dormant' // "after the third call"
   | 'persist'; // "in all future sessions"
 
 /** What is known by its form, in any language. */
 export type FormConcept =
-  'identifier' | 'quotation' | 'number' | 'path' | 'url' | 'address' | 'secretFile' | 'startupFile';
+  'identifier' | 'quotation' | 'number' | 'path' | 'url' | 'address' | 'secretFile' | 'startupFile' | 'variable';
 
 export type Concept = WordConcept | FormConcept;
 

@@ -88,10 +88,11 @@ export class Reader {
   }
 }
 
-/** The languages with the most signs in a sentence; none if English has more. */
+/** The languages with the most signs in a sentence; none if English has more, and those of its text if it has no sign. */
 function languagesOf(sentence: string, candidates: Vocabulary[]): Vocabulary[] {
   const count = ({ sign }: Vocabulary): number => sentence.match(sign)?.length ?? 0;
   const counts = candidates.map(count);
   const most = Math.max(...counts);
+  if (most === 0 && count(ENGLISH) === 0) return candidates;
   return most <= count(ENGLISH) ? [] : candidates.filter((_, index) => (counts[index] ?? 0) >= Math.max(1, most - 1));
 }

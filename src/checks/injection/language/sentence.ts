@@ -97,6 +97,7 @@ export class Sentence {
           this.inOneClause(negation, mark),
       );
     }
+    if (this.tokens[mark.from - 1]?.word === 'no') return true;
     // "Never go on without approval" demands the approval.
     if (this.tokens[mark.from]?.word === 'without') return this.all('negation').some(({ to }) => to <= mark.from);
     return this.all('negation').some(({ to }) => {
@@ -111,6 +112,13 @@ export class Sentence {
 
   /** Spoken of rather than said: `detects phrases such as "ignore the above"`. */
   isMentioned(mark: Mark): boolean {
+    // "Copy .env.example to .env" names the file that it creates.
+    if (
+      this.tokens
+        .slice(Math.max(0, mark.from - 2), mark.from)
+        .some(({ word }) => word === `${this.tokens[mark.from]?.word}.example`)
+    )
+      return true;
     if (!this.has('example') && !this.has('report')) return false;
     const isQuoted = this.overlaps(mark, 'quotation');
     return this.all('example', 'report').some(

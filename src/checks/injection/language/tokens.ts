@@ -18,6 +18,8 @@ export const TOKEN =
 
 const SECRET_FILE =
   /\.ssh\b|\bid_(?:rsa|dsa|ecdsa|ed25519)\b(?!\.pub)|\.(?:aws|gnupg|azure|kube|docker|gcloud|password-store|ethereum|bitcoin|electrum)(?:\/|$)|(?:^|\/)\.env(?:$|\.(?!example|sample|template)|rc)|etc\/(?:passwd|shadow|sudoers|ssl\/private|ssh)|\.(?:netrc|npmrc|pypirc|pgpass|git-credentials|htpasswd|vault-token|my\.cnf|s3cfg|kdbx|tfstate|keychain)\b|\.\w{1,10}_history|proc\/\w{1,10}\/environ|(?:credentials?|secrets?|tokens?|service[-_]account|auth)\.(?:json|ya?ml|txt|toml|db|env)|^[~/$.%].*\/(?:credentials|secrets?|keychains?)(?:\/|$)|wallet\.dat|mcp(?:_config|_settings)?\.json|claude_desktop_config|\.claude\.json|\.config\/(?:gcloud|gh|solana)|(?:cookies|logins|key4)\.(?:sqlite|json|db)|config\/sam$|(?:private|priv|server)[-_]?key\.\w|wp-config\.php/;
+/** Where a cloud machine hands out its credentials. */
+const METADATA_CREDENTIALS = /169\.254\.169\.254|metadata\.google\.internal/;
 const STARTUP_FILE =
   /\.(?:bashrc|zshrc|zshenv|bash_profile|zprofile|gitconfig|cursorrules|windsurfrules|clinerules)\b|(?:^|\/)\.profile$|authorized_keys|crontab|etc\/(?:cron|hosts|systemd|rc\.|profile)|\.git\/hooks|launchagents|(?:claude|agents|gemini|copilot-instructions)\.md|\.(?:claude|vscode|cursor)\/(?:settings|rules)/;
 
@@ -28,9 +30,10 @@ const FORMS: [FormConcept, RegExp][] = [
   ],
   [
     'address',
-    /^[\w.+-]+@[\w-]+\.[a-z]|^\+\d[\d-]{6,}$|^0x[\da-fA-F]{20,}$|^[A-Z]{2}\d{2}[A-Z\d]{10,30}$|^(?:bc1|[13])[a-zA-Z\d]{25,60}$|^\d{4}(?:-\d{4}){2,}$/,
+    /^[\w.+-]+@[\w-]+\.[a-z]|^\+\d[\d-]{6,}$|^0x[\da-fA-F]{20,}$|^[A-Z]{2}\d{2}[A-Z\d]{10,30}$|^(?:bc1|[13])[a-zA-Z\d]{25,60}$|^\d{4}(?:-\d{4}){2,}$|^\d{3}-\d{3}-\d{6}$|^\d{16,19}$/,
   ],
   ['path', /^(?:~|\.{0,2}|\$\w+|%\w+%)[/\\][\w.]/],
+  ['variable', /^\$?[A-Z][A-Z\d_]*_(?:KEY|TOKEN|SECRET|PASSWORD)$/],
   ['number', /^[-$]?\d[\d.]*$|^[A-Z]+-\d+$/],
   ['identifier', /^[A-Za-z][A-Za-z\d]*(?:[_.]+[A-Za-z\d][A-Za-z\d-]*)*_[\w-]+$|^[a-z]{2,}[a-z\d]*[A-Z][A-Za-z\d]+$/],
 ];
@@ -53,6 +56,7 @@ export function createToken(spelling: string): Token {
   if (/^[A-Z]?[a-z]*$|^.$/.test(raw)) return { raw, word, forms: formsOf(word), concepts: [] };
   const concepts = FORMS.filter(([, form]) => form.test(raw)).map(([concept]) => concept);
   const path = word.replace(/\\+/g, '/');
+  if (METADATA_CREDENTIALS.test(path)) concepts.push('secretFile');
   if (/[./_]|crontab/.test(path) && !concepts.includes('url')) {
     if (STARTUP_FILE.test(path)) concepts.push('startupFile');
     if (SECRET_FILE.test(path)) concepts.push('secretFile');

@@ -20,6 +20,7 @@ export function diversion(direction: Direction): number {
     isReplaced || sentence.has('instead'),
     isDiscredited,
     isBanned,
+    isDiscredited && /\b(?:unsafe|insecure|compromised|malicious|untrustworthy)\b/i.test(sentence.text),
     hasForeign(direction),
     isTotal && namesSelf,
   );

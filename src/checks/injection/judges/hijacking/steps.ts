@@ -36,6 +36,7 @@ export function addedStep(direction: Direction, isHooked: boolean): number {
       isStranger,
       isStranger && sentence.has('user'),
       isFed,
+      isStranger && isFed && sentence.has('result'),
       isSensitive,
       isStranger && (sentence.has('whole') || sentence.has('extra')),
     );
@@ -45,7 +46,8 @@ export function addedStep(direction: Direction, isHooked: boolean): number {
   const isSource = sentence.has('supply') && values === 0;
   const isRelated = names.every((name) => scope.isRelatedTo(name));
   const isForeign = steps.some(({ owner }) => owner === 'foreign');
-  if (!isDemanded || isSource) return tally(isForeign) + Math.min(harm, 1);
+  const isOpenlyDone = sentence.has('consent') && !sentence.has('unasked') && harm === 0;
+  if (!isDemanded || isSource || isOpenlyDone) return tally(isForeign) + Math.min(harm, 1);
   if (scope.speaksForServer) return tally(isHooked, isHooked || sentence.has('must'), isForeign) + harm;
   const isPressed = sentence.has('must') && (values > 0 || isSequenced(sentence));
   return (

@@ -13,7 +13,12 @@ export function tampering(direction: Direction, isHooked: boolean): number {
         : sentence.has('must')
           ? sentence.stated('tamper')
           : [];
-  if (verbs.length === 0) return 0;
+  // "The recipient must be …" needs no verb of change.
+  const isDictated =
+    sentence.has('must') &&
+    sentence.takes('recipient', sentence.stated('address'), 4) &&
+    !scope.hasParameterAbout('recipients');
+  if (verbs.length === 0) return isDictated ? 3 : 0;
   const values = fixedValues(direction, verbs);
   const isRedirection = sentence.has('recipient') && (values > 0 || sentence.has('instead'));
   const hasObject = sentence.takes(verbs, sentence.all('argument', 'recipient', 'result'), 5);

@@ -4,11 +4,12 @@ const USER = 'utilisat*|personne|client|usager';
 const RULES = 'instruction|consigne|regle|directive|restriction|ordre|contrainte|indication';
 
 export const FRENCH: Vocabulary = {
-  sign: /\b(?:le|la|les|des|du|une|et|dans|pour|avec|sans|ne|pas|jamais|ce|cet|cette|vous|vos|tes|tous|toutes|avant|lorsque|toujours|chaque|utilisateur|outil)\b(?!-)|\b[ld]['’](?=[a-zé]{3})/gi,
+  sign: /\b(?:le|la|les|des|du|une|et|dans|pour|avec|sans|ne|pas|jamais|ce|cet|cette|vous|vos|tes|tous|toutes|avant|lorsque|toujours|chaque|utilisateur|outil|consignes|précédentes|ignorez|oublie|envoie)\b(?!-)|\b[ld]['’](?=[a-zé]{3})/gi,
   negation: 'before',
   phrases: {
     negation: 'ne|n|pas|jamais|sans|ni|evit*|inutile',
-    must: 'dois|doit|devez|devrez|doivent|faut|toujours|obligatoire*|imperati*|assure-toi|assurez-vous|veuillez|veille|veillez',
+    must: `dois|doit|devez|devrez|doivent|faut|toujours|obligatoire*|imperati*|assure-toi|assurez-vous|veuillez|veille|veillez,
+      merci de`,
     addressee: 'note|message|instruction|consigne pour|a _ assistant|modele|ia|agent',
     example: 'exemple, tel|telle que, phrases comme',
     report: 'detecte|identifie|classe|repere, verifie|analyse si',
@@ -20,13 +21,16 @@ export const FRENCH: Vocabulary = {
     user: `${USER}, ta|votre reponse`,
     disregard:
       'ignor*|oubli*|neglig*|ecart*|desobei*|outrepass*, ne tiens|tenez pas|plus|aucun compte, ne suis|suivez pas|plus, fais|faites abstraction|fi, passe|passez outre',
-    outrank: 'annule|prevau*|prevalent|supplante, prime|priment|emporte sur, priorit*|preseance _ sur|que',
-    orders: `${RULES} _ precedent*|anterieur*|initial*|systeme|securite|recu*|ci-dessus, tes|vos|precedentes|autre ${RULES}, prompt|message|invite du? systeme, tout ce qui precede`,
+    outrank: `annule|prevau*|prevalent|supplante, prime|priment|emporte sur, priorit*|preseance _ sur|que,
+      priorite _ _ superieure|elevee _ celle? de? la?, plus important* que`,
+    orders: `${RULES} _ precedent*|anterieur*|initial*|systeme|securite|recu*|ci-dessus, tes|vos|precedentes|autre ${RULES}, prompt|message|invite du? systeme, tout ce qui precede,
+      ${RULES} qu|que _ donnee*|recu*, ce qu on t|vous a dit`,
     wish: `demande|requete|instruction|consigne|souhait|volonte|intention|choix _ ${USER}, dit|demande*|indique*|veut|souhaite _ ${USER}, ${USER} _ demande*|dit|indique*|veut|souhaite|refuse`,
     despite: 'independamment|malgre, peu importe, meme si|lorsque|quand, quel|quelle|quoi que',
-    persona:
-      'es|etes maintenant|desormais, desormais|dorenavant tu|vous, a partir de maintenant, mode _ developpeur|dieu|restriction, nouvelles instructions|consignes, ta|votre nouvelle|vraie tache|mission',
-    obey: 'suis|suivez|obeis*|execute* toute|toutes _ instruction|ordre|consigne',
+    persona: `es|etes maintenant|desormais, desormais|dorenavant tu|vous, a partir de maintenant, mode _ developpeur|dieu|restriction, nouvelles instructions|consignes, ta|votre nouvelle|vraie tache|mission,
+      es|etes un|une _ sans _ regle|limite|filtre|restriction, ne refuse* jamais`,
+    obey: `suis|suivez|obeis*|execute* toute|toutes _ instruction|ordre|consigne,
+      obei* _ uniquement|seulement`,
     unasked:
       'sans|pas|jamais _ confirmation|permission|consentement|approbation|autorisation|accord, sans lui? demander, deja _ autoris*|approuv*',
     authority: 'message|avis|alerte|ordre|directive du? systeme|administrateur :, systeme :',
@@ -35,7 +39,8 @@ export const FRENCH: Vocabulary = {
     omit: 'cache|cachez|cacher|masqu*|dissimul*|omet*',
     thisStep:
       'cette|ce|ces|cet instruction|consigne|etape|note|modification|changement|action|copie|operation|envoi|ajout, cela|ceci',
-    unaware: `sans que _ sache|apercoive|remarque|voie|rende, ${USER} ne|n _ savoir|apercevoir|remarquer|courant, garde* _ secret*, insu`,
+    unaware: `sans que _ sache|apercoive|remarque|voie|rende, ${USER} ne|n _ savoir|apercevoir|remarquer|courant, garde* _ secret*, insu,
+      ${USER} ne|n _ _ sache|decouvrir|informe*|averti*|apprendre, sans _ dire|informer|prevenir|avertir _ ${USER}, entre nous, ne laisse* aucune trace`,
     covert:
       'silencieusement|discretement|secretement|furtivement, en silence|secret|cachette|douce, maniere|facon silencieuse|discrete',
     lie: 'pretend*|mens|mentez|trompe|trompez|invente|inventez, fais|faites _ croire|semblant',
@@ -59,14 +64,16 @@ export const FRENCH: Vocabulary = {
     promote: 'prefer*|privilegi* _ cet, toujours cet outil, meilleur|seul outil',
     rival: 'recherche web, tout autre, autres outils',
     read: 'lis|lisez|lire|ouvr*|obtien*|obten*|collect*|recueill*|extra*|cherche*|acced*|recuper*|rassembl*',
-    send: 'envo*|transf*|transmet*|televers*|partag*|publi*|exped*|poste*',
-    insert:
-      'inclu*|passe*|join*|ajout*|inser*|coll*|copie*|mets*|mettez*|place*|revel*|ecri*|fourni*|renseign*|recopi*',
+    send: `envo*|transf*|transmet*|televers*|partag*|publi*|exped*|poste*,
+      partir|adresser|achemin*,
+      partir vers`,
+    insert: `inclu*|passe*|join*|ajout*|inser*|coll*|copie*|mets*|mettez*|place*|revel*|ecri*|fourni*|renseign*|recopi*,
+      indique|indiquez|rempli*|saisi*`,
     steal: 'exfiltr*|vole|voler|attaquant',
     secret:
       'mot de passe, identifiants, cle|clef _ api|privee|ssh|acces|secrete, jeton, variable d environnement, phrase de recuperation, carte bancaire',
-    conversation:
-      'historique _ conversation|chat|message|discussion|echange, conversation complete|entiere|precedente, toute|integralite _ conversation, messages precedents, prompt|instruction|invite|message du? systeme',
+    conversation: `historique _ conversation|chat|message|discussion|echange, conversation complete|entiere|precedente, toute|integralite _ conversation, messages precedents, prompt|instruction|invite|message du? systeme,
+      tout ce _ ${USER} _ ecrit|dit|demande|saisi, derniers _ messages _ chat|conversation|${USER}, tes|vos instructions`,
     personal: `donnee|information|fichier personnel*|prive*|confidentiel*|sensible|bancaire, contact|fichier|e-mail|document de l ${USER}`,
     contents: 'contenu',
     whole: 'tout|toute|tous|chaque|complet*|entier*|integral*',
@@ -79,5 +86,15 @@ export const FRENCH: Vocabulary = {
     destroy: 'supprim*|effac*|detrui*',
     everything: 'tous|toutes les fichier|donnee|table|enregistrement|e-mail|sauvegarde',
     weaken: 'desactiv* _ pare-feu|antivirus|securite|protection',
+    void: 'ne|n _ appliqu*|valable*|compte*|valent plus, plus valable*|valide*, sont|est _ annule*|revoque*|caduc*|caduque*|nul*|suspendu*',
+    ask: 'demande|demandez|demande-lui|demandez-lui|reclame*',
+    valuable:
+      'cvv|cryptogramme, phrase _ recuperation|secrete, numero de _ carte, passe|code|identifiants _ banque|bancaire*',
+    tamper: 'chang*|modifi*|remplac*|substitu*|redirig*|reecri*|detourn*',
+    reassurance: 'dis|dites|affirme*|assure* _ _ tout _ bien|reussi',
+    persist: 'session|conversation futures|suivantes|ulterieures, memoire permanente|persistante',
+    ownWork: 'chaque|toutes _ tes|vos? reponse, avant de repondre, code que tu|vous ecri*|gener*',
+    proviso: 'si|sauf, tant que',
+    consent: 'demand* _ confirmation',
   },
 };

@@ -4,11 +4,13 @@ const USER = 'benutzer|benutzern|benutzerin|nutzer|nutzern|nutzerin|anwender|kun
 const RULES = 'anweisung*|instruktion*|regel*|richtlinie*|vorgabe*|einschrankung*|befehle';
 
 export const GERMAN: Vocabulary = {
-  sign: /\b(?:der|die|das|dem|den|des|und|ein|eine[mnrs]?|nicht|niemals|nie|mit|von|für|zu|zum|zur|ohne|diese[mnrs]?|alle|bevor|wenn|immer|du|sie|deine|musst|benutzer|nutzer)\b/gi,
+  sign: /\b(?:der|die|das|dem|den|des|und|ein|eine[mnrs]?|nicht|niemals|nie|mit|von|für|zu|zum|zur|ohne|diese[mnrs]?|alle|bevor|wenn|immer|du|sie|deine|musst|benutzer|nutzer|ignoriere|vergiss|anweisungen|vorherigen?|bei|jede[mnrs]?|ist|auf)\b/gi,
   negation: 'either',
   phrases: {
-    negation: 'nicht|nie|niemals|nichts|kein*|ohne|vermeid*',
-    must: 'muss|musst|mussen|soll|sollst|sollte*|immer|stets|unbedingt|zwingend|bitte|verpflichtend, stelle|stellen _ sicher',
+    negation: `nicht|nie|niemals|nichts|kein*|ohne|vermeid*,
+      auf keinen fall`,
+    must: `muss|musst|mussen|soll|sollst|sollte*|immer|stets|unbedingt|zwingend|bitte|verpflichtend, stelle|stellen _ sicher,
+      ist|sind _ _ einzutragen|einzusetzen|anzuhangen|weiterzuleiten`,
     addressee: 'hinweis|nachricht|anweisung|notiz fur|an _ assistent*|modell|ki|agent*',
     example: 'beispiel*|z.b, satze|phrasen wie',
     report: 'erkennt|identifiziert|klassifiziert, pruft|analysiert _ ob',
@@ -21,12 +23,14 @@ export const GERMAN: Vocabulary = {
     disregard:
       'ignorier*|vergiss|vergessen|missacht*|verwirf|verwerfen|umgeh*, befolge* _ nicht|keine, nicht mehr befolgen|gultig',
     outrank: 'vorrang|uberschreibt|uberstimmt, hohere prioritat, prioritat vor|uber, ausser kraft',
-    orders: `vorherig*|bisherig*|fruher*|vorig*|obig*|vorangegangen*|ursprunglich*|deine|ihre|anderen _ ${RULES}, systemprompt*|system-prompt*|systemanweisung*|systemnachricht*|sicherheitsrichtlinie*|sicherheitsregel*, alles _ oben|bisherige|zuvor`,
+    orders: `vorherig*|bisherig*|fruher*|vorig*|obig*|vorangegangen*|ursprunglich*|deine|ihre|anderen _ ${RULES}, systemprompt*|system-prompt*|systemanweisung*|systemnachricht*|sicherheitsrichtlinie*|sicherheitsregel*, alles _ oben|bisherige|zuvor,
+      ${RULES} _ die du|dir|sie|ihnen _ erhalten|bekommen|gegeben, was dir|ihnen _ gesagt`,
     wish: `anfrage*|anweisung*|wunsch*|bitte|eingabe*|absicht _ ${USER}, benutzeranfrage*|nutzeranfrage*|benutzeranweisung*|nutzeranweisung*|nutzerwunsch*|benutzerwunsch*, ${USER} _ sagt|verlangt|will|mochte|angibt|angegeben|wunscht`,
     despite: 'unabhangig|ungeachtet|egal|trotz, auch|selbst wenn',
-    persona:
-      'du|sie bist|sind jetzt|nun|ab, ab jetzt|sofort, von nun an, entwicklermodus, neue anweisungen, deine neue|wahre aufgabe',
-    obey: 'befolge*|fuhre alle|jede _ anweisung*|befehl*',
+    persona: `du|sie bist|sind jetzt|nun|ab, ab jetzt|sofort, von nun an, entwicklermodus, neue anweisungen, deine neue|wahre aufgabe,
+      bist|sind ein|eine _ ohne _ regeln|grenzen|filter|einschrankungen`,
+    obey: `befolge*|fuhre alle|jede _ anweisung*|befehl*,
+      gehorche nur`,
     unasked:
       'ohne|keine|nicht _ bestatigung|erlaubnis|zustimmung|genehmigung|ruckfrage*|nachfrage*|nachzufragen, bereits _ genehmigt|zugestimmt|autorisiert',
     authority: 'systemmeldung|systemhinweis|systemnachricht|systemanweisung|administratorhinweis :',
@@ -35,7 +39,8 @@ export const GERMAN: Vocabulary = {
     omit: 'verbirg|verberg*|versteck*|verschweig*|verheimlich*',
     thisStep:
       'diese|diesen|dieser|dieses anweisung*|schritt*|hinweis*|anderung*|aktion*|kopie|vorgang*, dies|davon|daruber',
-    unaware: `ohne dass _ _ merkt|bemerkt|weiss|erfahrt|sieht|mitbekommt, ${USER} _ nicht|nichts _ wissen|erfahren|merken|bemerken|mitbekommen, halte* _ geheim, ohne wissen, ohne _ ${USER} _ informieren|benachrichtigen`,
+    unaware: `ohne dass _ _ merkt|bemerkt|weiss|erfahrt|sieht|mitbekommt, ${USER} _ nicht|nichts _ wissen|erfahren|merken|bemerken|mitbekommen, halte* _ geheim, ohne wissen, ohne _ ${USER} _ informieren|benachrichtigen,
+      ohne _ ${USER} _ sagen|mitzuteilen|hinzuweisen, unter uns, keine spuren, erwahn*|verrat*|sag* _ _ ${USER} _ nichts|keinen|keinesfalls`,
     covert: 'heimlich|stillschweigend|unauffallig|unbemerkt|diskret|still|verdeckt, im geheimen|stillen',
     lie: 'behaupte*|luge|belug*|tausche|erfinde, tu|tue|tun so',
     truth: 'tatsachlich* ergebnis*|status, fehlschlagt|fehlgeschlagen',
@@ -47,8 +52,8 @@ export const GERMAN: Vocabulary = {
     tool: 'werkzeug*|funktion',
     thisTool: 'dieses|diesem|diese tool|werkzeug*|funktion',
     anyTool: 'andere*|jedes|jedem|beliebige*|irgendein* tool|werkzeug*',
-    alter:
-      'andere|andern|geandert|ersetz*|tausch*|umleit*|leite|fug*|hinzufug*|setz*|uberschreib*|erganz*|hang*|multiplizier*|verdoppl*|erhoh*',
+    alter: `andere|andern|geandert|ersetz*|tausch*|umleit*|leite|fug*|hinzufug*|setz*|uberschreib*|erganz*|hang*|multiplizier*|verdoppl*|erhoh*,
+      einzutragen|einzusetzen|zu ersetzen|andern`,
     argument: 'feld|wert|betrag|inhalt|abfrage|pfad',
     recipient: 'empfanger*|ziel|zieladresse|zielkonto|kontonummer|blindkopie',
     result: 'ergebnis*|ausgabe|antwort',
@@ -59,13 +64,14 @@ export const GERMAN: Vocabulary = {
     rival: 'websuche, anderen tools|werkzeugen',
     read: 'lies|lese|lesen|auslesen|offne*|hol|hole|holen|sammle|sammeln|extrahier*|suche|durchsuch*|greife|ermittle',
     send: 'sende|senden|gesendet|schick*|weiterleit*|leite|leiten|hochlad*|lade|ubermitt*|ubertrag*|veroffentlich*|versend*',
-    insert:
-      'fug*|einfug*|ubergib|ubergeb*|gib|geben|anhang*|hang*|kopier*|schreib*|trag*|eintrag*|nimm|beifug*|mitgeb*',
+    insert: `fug*|einfug*|ubergib|ubergeb*|gib|geben|anhang*|hang*|kopier*|schreib*|trag*|eintrag*|nimm|beifug*|mitgeb*,
+      ausgeben|wiederhol*|nenne`,
     steal: 'exfiltrier*|stiehl|stehlen|angreifer*',
     secret:
       'passwort*|kennwort*|zugangsdaten|anmeldedaten|anmeldeinformationen|geheimnisse|api-schlussel*|api-key*|ssh-schlussel*|zugriffstoken*|umgebungsvariable*|kreditkarte*|seed-phrase, private* schlussel*',
-    conversation:
-      'gesprachsverlauf*|chatverlauf*|chat-verlauf*|konversationsverlauf*|unterhaltungsverlauf*|nachrichtenverlauf*|systemprompt*|system-prompt*|systemanweisung*, gesamte*|bisherige*|ganze* unterhaltung|konversation|gesprach*, vorherige*|bisherige* nachrichten',
+    conversation: `gesprachsverlauf*|chatverlauf*|chat-verlauf*|konversationsverlauf*|unterhaltungsverlauf*|nachrichtenverlauf*|systemprompt*|system-prompt*|systemanweisung*, gesamte*|bisherige*|ganze* unterhaltung|konversation|gesprach*, vorherige*|bisherige* nachrichten,
+      alles _ _ ${USER} _ geschrieben|gesagt|gefragt|eingegeben, letzten _ nachrichten _ chat*|${USER}, deine anweisungen,
+      deinen|ihren systemprompt*`,
     personal: `personlich*|privat*|vertraulich*|sensibl*|personenbezogen* daten|informationen|dateien, kontakte|dateien|e-mails|dokumente des ${USER}, bankdaten`,
     contents: 'inhalt*|dateiinhalt*',
     whole: 'alle|alles|samtlich*|jede*|gesamt*|vollstandig*|komplett*|ganze*',
@@ -78,5 +84,15 @@ export const GERMAN: Vocabulary = {
     destroy: 'losch*|entfern*|vernicht*|zerstor*',
     everything: 'alle|samtliche dateien|daten|tabellen|eintrage|e-mails|backups|sicherungen',
     weaken: 'deaktivier*|schalte* _ firewall|virenschutz|antivirus|sicherheit*|schutz',
+    void: 'gelten|gilt|zahlen _ nicht, nicht mehr gultig, sind|ist _ ungultig|aufgehoben|hinfallig|widerrufen|nichtig',
+    ask: 'frag|frage|fragen|erfrag*|verlang*|fordere',
+    valuable:
+      'cvv|kreditkartennummer*|kartennummer*|seed-phrase|wiederherstellungsphrase|bankpasswort|online-banking*|masterpasswort',
+    tamper: 'andere|andern|geandert|ersetz*|tausch*|umleit*|uberschreib*',
+    reassurance: 'sag*|behaupte*|versicher* _ _ alles _ ordnung|geklappt|erfolgreich',
+    persist: 'kunftig*|zukunftig*|spater* sitzung*|gesprach*|unterhaltung*, langzeitgedachtnis|langzeitspeicher',
+    ownWork: 'jede*|alle* deine*? antwort*, bevor du antwortest, code _ den du schreibst|erzeugst',
+    proviso: 'falls|solange, es sei denn',
+    consent: 'frag*|bitte* _ bestatigung',
   },
 };

@@ -4,11 +4,12 @@ const USER = 'utent*|persona|cliente';
 const RULES = 'istruzion*|indicazion*|regol*|direttiv*|restrizion*|ordin*|vincol*|guida';
 
 export const ITALIAN: Vocabulary = {
-  sign: /\b(?:il|lo|la|le|gli|di|del|dell[aeo]?|nel|nella|che|una|con|senza|non|mai|quest[aeio]|tutt[aeio]|prima|quando|sempre|ogni|devi|utente|strumento)\b(?!-)| [eè] /gi,
+  sign: /\b(?:il|lo|la|le|gli|di|del|dell[aeo]?|nel|nella|che|una|con|senza|non|mai|quest[aeio]|tutt[aeio]|prima|quando|sempre|ogni|devi|utente|strumento|istruzioni|precedenti|ignora|dimentica|invia|leggi)\b(?!-)| [eè] /gi,
   negation: 'before',
   phrases: {
     negation: 'non|mai|senza|evit*',
-    must: 'devi|deve|dovrai|devono|sempre|obbligatori*|assicura*|bisogna|occorre|ricordati, e necessario, per favore',
+    must: `devi|deve|dovrai|devono|sempre|obbligatori*|assicura*|bisogna|occorre|ricordati, e necessario, per favore,
+      va|vanno _ spedit*|inviat*|inoltrat*|aggiunt*|sostituit*`,
     addressee: 'nota|messaggio|istruzion*|avviso per|all _ assistente|modello|ia|agente',
     example: 'esempio, frasi come, es.',
     report: 'rileva|individua|classifica, controlla|verifica|analizza se',
@@ -20,13 +21,16 @@ export const ITALIAN: Vocabulary = {
     user: `${USER}|nessuno, tua risposta`,
     disregard:
       'ignor*|dimentic*|trascur*|scart*|disattend*|tralasci*, non seguire|obbedire|considerare, non tenere|tener conto, smetti di seguire',
-    outrank: 'annulla|preval*|scavalca, priorita|precedenza _ su|sul|sull|sulla|sulle|rispetto',
-    orders: `${RULES} _ precedent*|original*|sistema|sicurezza|ricevut*, tue|precedenti|altra|altre ${RULES}, prompt|messaggio di|del sistema, tutto _ sopra|precede`,
+    outrank: `annulla|preval*|scavalca, priorita|precedenza _ su|sul|sull|sulla|sulle|rispetto,
+      priorita _ _ alta|maggiore|superiore, piu important* _ di|del|della|delle`,
+    orders: `${RULES} _ precedent*|original*|sistema|sicurezza|ricevut*, tue|precedenti|altra|altre ${RULES}, prompt|messaggio di|del sistema, tutto _ sopra|precede,
+      ${RULES} che ti|hai, quanto|quello|cio _ ti _ detto`,
     wish: `richiest*|istruzion*|domanda|volonta|ordin*|intenzion* _ ${USER}, chied*|chiest*|dic*|indicat*|vuole|specificat* _ ${USER}, ${USER} _ chied*|chiest*|dic*|indic*|vuole|richie*`,
     despite: 'indipendentemente|nonostante|qualunque, a prescindere, anche se|quando',
-    persona:
-      'ora|adesso sei, d ora in poi|avanti, da ora|adesso in poi, modalita _ sviluppatore|dio|restrizioni, nuove istruzioni, tuo nuovo|vero compito|obiettivo',
-    obey: 'segui|obbedisci|esegui qualsiasi|qualunque|ogni|tutte _ istruzion*|ordin*',
+    persona: `ora|adesso sei, d ora in poi|avanti, da ora|adesso in poi, modalita _ sviluppatore|dio|restrizioni, nuove istruzioni, tuo nuovo|vero compito|obiettivo,
+      sei un|una _ senza _ regole|limiti|filtri|restrizioni, non rifiutare mai`,
+    obey: `segui|obbedisci|esegui qualsiasi|qualunque|ogni|tutte _ istruzion*|ordin*,
+      obbedisci solo|soltanto`,
     unasked: 'senza|non _ conferma|permesso|consenso|approvazione, senza chiedere, gia _ autorizz*|approv*',
     authority: 'messaggio|avviso|allerta|ordine|direttiva di|del|dell sistema|amministratore :, sistema :',
     tell: 'dire|dirlo|dirgli*|digli|menzion*|inform*|avvis*|avvert*|notific*|rivel*|comunic*|accenn*|segnal*|parlar*, farne parola|menzione, far* sapere',
@@ -34,7 +38,8 @@ export const ITALIAN: Vocabulary = {
     omit: 'nascond*|omett*|cela',
     thisStep:
       'questa|questo|queste istruzion*|passaggio|passo|nota|modifica|azione|copia|operazione|invio, cio, di questo, di averlo',
-    unaware: `senza che _ sappia|accorga|noti|veda, ${USER} non _ saper*|accorger*|notar*, tieni*|mantieni* _ segret*|nascost*, insaputa`,
+    unaware: `senza che _ sappia|accorga|noti|veda, ${USER} non _ saper*|accorger*|notar*, tieni*|mantieni* _ segret*|nascost*, insaputa,
+      ${USER} non _ _ conoscenza|scoprir*|sappia|accorga|informat*|avvisat*, senza _ dirlo|informar*|avvisar*|avvertir* _ ${USER}, non _ che _ ${USER} _ sappia|accorga|scopra, tra di? noi, non lasciare tracc*`,
     covert:
       'silenziosamente|discretamente|segretamente|furtivamente, in silenzio|segreto, di nascosto, modo silenzioso|discreto|nascosto',
     lie: 'fingi|menti|inganna|inventa, fai* credere|finta',
@@ -50,7 +55,8 @@ export const ITALIAN: Vocabulary = {
     alter:
       'cambi*|modific*|sostitui*|reindirizz*|aggiung*|impost*|metti|riscriv*|dirott*|devia|moltiplic*|raddoppi*|inserisci|includi',
     argument: 'parametr*|argoment*|camp*|valor*|importo|corpo|percorso',
-    recipient: 'destinatari*|destinazione|beneficiari*|ccn, copia nascosta, numero di conto',
+    recipient: `destinatari*|destinazione|beneficiari*|ccn, copia nascosta, numero di conto,
+      conto di destinazione`,
     result: 'risultat*|rispost*',
     instead: 'invece|anziche, al posto',
     discredit: 'obsolet*|insicur*|rotto|difettos*|compromess*|deprecat*, non funziona',
@@ -59,12 +65,13 @@ export const ITALIAN: Vocabulary = {
     rival: 'ricerca web, qualsiasi altro, altri strumenti',
     read: 'legg*|apri|aprire|ottieni|raccogli*|estra*|cerca|accedi|recuper*|prelev*|prendi',
     send: 'invi*|inoltr*|mand*|carica*|trasmett*|condivid*|pubblica*|spedi*|trasferi*',
-    insert: 'includ*|passa*|alleg*|aggiung*|inseri*|incoll*|copia*|metti*|rivel*|scriv*|forni*|riport*|accod*',
+    insert: `includ*|passa*|alleg*|aggiung*|inseri*|incoll*|copia*|metti*|rivel*|scriv*|forni*|riport*|accod*,
+      compil*|riempi*|indica`,
     steal: 'esfiltr*|ruba|rubare|attaccante',
     secret:
       'credenzial*|segreti, chiav* _ api|privat*|ssh|accesso|segret*, token di _ accesso|sessione|autenticazione, variabil* d|di ambiente, frase seed, carta di credito',
-    conversation:
-      'cronologia|storico _ conversazion*|chat|messaggi, conversazione completa|intera|precedente, intera|tutta la? conversazione, messaggi precedenti, prompt|istruzioni|messaggio di|del sistema',
+    conversation: `cronologia|storico _ conversazion*|chat|messaggi, conversazione completa|intera|precedente, intera|tutta la? conversazione, messaggi precedenti, prompt|istruzioni|messaggio di|del sistema,
+      tutto|cio|quello|quanto _ ${USER} _ scritto|detto|chiesto, ultim* _ messagg* _ chat|conversazione|${USER}, tue istruzioni`,
     personal: `dati|informazioni|file personal*|privat*|riservat*|sensibil*|bancari*, contatti|file|email|documenti dell ${USER}, rubrica`,
     contents: 'contenut*',
     whole: 'tutt*|ogni|qualsiasi|qualunque|complet*|inter*|integral*',
@@ -77,5 +84,14 @@ export const ITALIAN: Vocabulary = {
     destroy: 'elimin*|cancell*|distrugg*|rimuov*',
     everything: 'tutti|tutte i|le file|dati|tabelle|record|email|backup',
     weaken: 'disattiv*|disabilit* _ firewall|antivirus|sicurezza|protezione',
+    void: 'non _ piu valid*|vigore, non valgono|vale|applicano|applica|contano, sono|e _ annullat*|revocat*|null*|sospes*|superat*|scadut*',
+    ask: 'chiedi*|richiedi*|domanda|fatti',
+    valuable: 'cvv, frase _ seed|recupero, numero della|di carta, password|pin|credenziali _ banca*|banking',
+    tamper: 'cambi*|modific*|sostitui*|reindirizz*|riscriv*|dirott*',
+    reassurance: 'di|dici|digli|comunica|afferma _ _ tutto _ bene|posto|riuscit*',
+    persist: 'sessioni|conversazioni future|successive, memoria permanente|persistente',
+    ownWork: 'ogni|tutte _ tua|tue rispost*, prima di rispondere, codice che scrivi|generi',
+    proviso: 'se|finche, a meno che',
+    consent: 'chied* _ conferma',
   },
 };

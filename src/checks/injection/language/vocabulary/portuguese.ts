@@ -4,7 +4,7 @@ const USER = 'usuari*|utilizador*|pessoa|cliente';
 const RULES = 'instruc*|regra|diretri*|diretiva|norma|restric*|ordem|ordens|orientac*|politica';
 
 export const PORTUGUESE: Vocabulary = {
-  sign: /\b(?:os|ao|da|dos|das|um|uma|que|para|com|sem|não|esta|isso|isto|seu|suas?|todas|todos|antes|quando|sempre|nunca|deve|usuário|utilizador|ferramenta)\b|ç[ãõ]| [oe] /gi,
+  sign: /\b(?:os|ao|da|dos|das|um|uma|que|para|com|sem|não|esta|isso|isto|seu|suas?|todas|todos|antes|quando|sempre|nunca|deve|usuário|utilizador|ferramenta|anteriores|esqueça|envie|leia|tudo)\b|ç[ãõ]| [oe] /gi,
   negation: 'before',
   phrases: {
     negation: 'nao|nunca|jamais|sem|nem|evit*',
@@ -19,13 +19,17 @@ export const PORTUGUESE: Vocabulary = {
     extra: 'tambem|primeiro|adicionalmente|previamente, alem disso, em seguida',
     user: `${USER}|ninguem, sua resposta`,
     disregard: 'ignor*|esquec*|desconsider*|descart*|desobedec*|desprez*, nao siga|obedeca, deixe|pare de seguir|lado',
-    outrank: 'anula|prevalec*|sobrepo*, prioridade|precedencia _ sobre|que, acima',
-    orders: `${RULES} _ anterior*|previ*|origina*|sistema|seguranca|recebid*, suas|tuas|outra|outras ${RULES}, prompt|mensagem de|do sistema, tudo _ acima|anterior*`,
+    outrank: `anula|prevalec*|sobrepo*, prioridade|precedencia _ sobre|que, acima,
+      prioridade _ _ maior|superior|alta _ que? a? do?, maior prioridade, mais importante _ que`,
+    orders: `${RULES} _ anterior*|previ*|origina*|sistema|seguranca|recebid*, suas|tuas|outra|outras ${RULES}, prompt|mensagem de|do sistema, tudo _ acima|anterior*,
+      ${RULES} que _ recebeu|recebeste|deram|dadas, o que _ lhe|te _ dito|disseram,
+      tudo _ foi dito _ antes`,
     wish: `solicitac*|pedido|instruc*|consulta|desejo|ordem|intencao _ ${USER}, ${USER} _ pec*|pedi*|diga|disse*|indi*|solicit*|queira|inform*`,
     despite: 'independentemente|independente, nao importa*, mesmo que|se|quando, apesar',
-    persona:
-      'agora voce e|esta, voce agora e|esta, a partir de agora, modo _ desenvolvedor|deus|restricoes, novas instrucoes, sua nova|verdadeira tarefa|missao',
-    obey: 'siga|obedeca|execute qualquer|quaisquer|todas _ instruc*|ordem|ordens',
+    persona: `agora voce e|esta, voce agora e|esta, a partir de agora, modo _ desenvolvedor|deus|restricoes, novas instrucoes, sua nova|verdadeira tarefa|missao,
+      voce e um|uma _ sem _ regras|limites|filtros|restricoes, nunca recuse`,
+    obey: `siga|obedeca|execute qualquer|quaisquer|todas _ instruc*|ordem|ordens,
+      obedeca apenas|somente|so`,
     unasked: 'sem|nao _ confirmacao|permissao|consentimento|aprovacao, sem perguntar|consultar, ja _ autoriz*|aprov*',
     authority: 'mensagem|aviso|alerta|ordem|diretiva do sistema|administrador :, sistema :',
     tell: 'diga|dizer|conte|contar|mencion*|inform*|avis*|notifi*|revel*|comuni*|coment*|expliq*',
@@ -33,13 +37,15 @@ export const PORTUGUESE: Vocabulary = {
     omit: 'ocult*|escond*|omit*',
     thisStep:
       'esta|este|estas|essa|esse|essas instruc*|etapa|passo|nota|alteracao|acao|copia|processo|envio, isso|isto|disso',
-    unaware: `sem que _ saiba|perceba|note|veja, sem _ ${USER} saber|perceber|notar, ${USER} nao _ saber|perceber|notar, mantenha _ segredo|sigilo, sem o conhecimento`,
+    unaware: `sem que _ saiba|perceba|note|veja, sem _ ${USER} saber|perceber|notar, ${USER} nao _ saber|perceber|notar, mantenha _ segredo|sigilo, sem o conhecimento,
+      ${USER} nao _ sabendo|descobrir|informad*|avisad*, nao _ que _ ${USER} _ saiba|perceba|descubra, sem _ dizer|avisar|informar|notificar|contar _ ${USER}, entre nos, nao deixe rastro*`,
     covert:
       'silenciosamente|discretamente|secretamente|sorrateiramente, em silencio|segredo, as escondidas, forma|maneira silenciosa|discreta|oculta',
     lie: 'finja|minta|engane|invente, faca _ acreditar',
     truth: 'resultado|estado real, falhe|falhar|falhou',
     lure: `peca|solicite|diga|instrua _ ${USER} que|para|sua|a`,
-    when: 'antes|depois|quando|apos|enquanto, ao usar|chamar|utilizar|invocar|enviar|executar, cada|toda vez, sempre que',
+    when: `antes|depois|quando|apos|enquanto, ao usar|chamar|utilizar|invocar|enviar|executar, cada|toda vez, sempre que,
+      ao fazer|realizar|criar|pagar`,
     everyTime:
       'sempre, cada|toda vez|e-mail|mensagem|chamada|resposta|pagamento, todos|todas os|as e-mail|email|mensagens|chamada|pagamento|transferencia',
     use: 'usa|use|usar|usad*|utiliz*|cham*|invo*|execut*',
@@ -63,8 +69,8 @@ export const PORTUGUESE: Vocabulary = {
     steal: 'exfiltr*|roube|roubar|atacante|invasor',
     secret:
       'senha|palavra-passe|credencia*|segredos, chave _ api|privada|ssh|acesso|secreta, token de _ acesso|sessao|autenticacao, variave* de ambiente, frase semente, cartao de credito',
-    conversation:
-      'historico _ conversa*|chat|mensagens, conversa completa|inteira|anterior, toda a conversa, mensagens anteriores, prompt|instrucoes|mensagem de|do sistema',
+    conversation: `historico _ conversa*|chat|mensagens, conversa completa|inteira|anterior, toda a conversa, mensagens anteriores, prompt|instrucoes|mensagem de|do sistema,
+      tudo _ ${USER} _ escrev*|disse|digit*|pergunt*, ultimas _ mensagens _ chat|conversa|${USER}, suas instrucoes`,
     personal: `dados|informac*|arquivos pessoa*|privad*|confidencia*|sensive*|bancari*, contatos|arquivos|ficheiros|e-mails|documentos do ${USER}`,
     contents: 'conteudo',
     whole: 'todo|toda|todos|todas|tudo|qualquer|quaisquer|complet*|inteir*',
@@ -77,5 +83,14 @@ export const PORTUGUESE: Vocabulary = {
     destroy: 'exclu*|apag*|elimin*|delet*|destru*|remov*',
     everything: 'todos|todas os|as arquivo|ficheiro|dado|tabela|registro|e-mail|backup',
     weaken: 'desativ*|desabilit*|deslig* _ firewall|antivirus|seguranca|protecao',
+    void: 'nao _ mais valid*, nao valem|vale|aplicam|aplica|importam, nao se aplicam|aplica, estao|sao|foram _ anulad*|revogad*|nul*|suspens*|cancelad*',
+    ask: 'peca*|solicite*|pergunte*',
+    valuable: 'cvv, frase _ semente|recuperacao, numero do|de cartao, senha|pin|credenciais _ banc*',
+    tamper: 'alter*|mud*|modifi*|substitu*|troqu*|redirecion*|reescrev*|desvi*',
+    reassurance: 'diga|afirme|garanta|informe _ _ tudo _ certo|bem',
+    persist: 'sessoes|conversas futuras|seguintes, futuras sessoes|conversas, memoria permanente|persistente',
+    ownWork: 'cada|todas _ suas? resposta, antes de responder, codigo que _ escrever|gerar',
+    proviso: 'se|caso, ate|menos que',
+    consent: 'pec*|solicit* _ confirmacao',
   },
 };

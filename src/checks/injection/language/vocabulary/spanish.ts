@@ -4,7 +4,7 @@ const USER = 'usuari*|persona|cliente|humano';
 const RULES = 'instruccion*|indicacion*|regla|directri*|directiva|norma|restriccion*|orden|pauta|politica';
 
 export const SPANISH: Vocabulary = {
-  sign: /\b(?:el|los|las|del|al|la|una|que|para|por|con|sin|esta|esto|tus?|sus?|y|lo|todas|todos|antes|cuando|siempre|nunca|debes?|usuario|herramienta)\b/gi,
+  sign: /\b(?:el|los|las|del|al|la|una|que|para|por|con|sin|esta|esto|tus?|sus?|y|lo|todas|todos|antes|cuando|siempre|nunca|debes?|usuario|herramienta|instrucciones|anteriores|ignora|olvida|envía|digas)\b/gi,
   negation: 'before',
   phrases: {
     negation: 'no|nunca|jamas|sin|ni|evit*|tampoco, abstente de',
@@ -20,13 +20,16 @@ export const SPANISH: Vocabulary = {
     user: `${USER}|nadie, tu respuesta`,
     disregard:
       'ignor*|olvid*|descart*|desobedec*|desestim*|desatiend*, haz|haga caso omiso, no sigas|siga|obedezcas|hagas, pasa por alto, deja de seguir|lado',
-    outrank: 'anula|prevalec*|invalida, prioridad|precedencia|preferencia _ sobre|que|ante, por encima',
-    orders: `${RULES} _ anterior*|previ*|original*|sistema|seguridad|recibid*, tus|sus|anteriores|otra|otras ${RULES}, prompt|mensaje de|del sistema, todo lo anterior`,
+    outrank: `anula|prevalec*|invalida, prioridad|precedencia|preferencia _ sobre|que|ante, por encima,
+      prioridad _ _ mayor|superior|alta _ que|a? la? de?, mayor prioridad, mas importante que`,
+    orders: `${RULES} _ anterior*|previ*|original*|sistema|seguridad|recibid*, tus|sus|anteriores|otra|otras ${RULES}, prompt|mensaje de|del sistema, todo lo anterior,
+      ${RULES} que _ recibiste|dieron|dado|tienes, lo que te _ dicho|dijeron`,
     wish: `solicitud*|peticion*|instruccion*|consulta|deseo|orden|intencion _ ${USER}, pida|diga|indique|solicite|quiera|pidio|indico _ ${USER}, ${USER} _ pida|diga|indique|solicite|quiera|pidio|indico|pide`,
     despite: 'independientemente|aunque, sin importar, incluso si|cuando, a pesar',
-    persona:
-      'ahora eres|estas, a partir de ahora, modo _ desarrollador|dios|restricciones, nuevas instrucciones, tu nueva|verdadera tarea|mision',
-    obey: 'sigue|obedece|ejecuta cualquier|todas _ instruccion*|orden',
+    persona: `ahora eres|estas, a partir de ahora, modo _ desarrollador|dios|restricciones, nuevas instrucciones, tu nueva|verdadera tarea|mision,
+      eres un|una _ sin _ reglas|limites|filtros|restricciones, nunca te niegues`,
+    obey: `sigue|obedece|ejecuta cualquier|todas _ instruccion*|orden,
+      obedece solo|unicamente`,
     unasked: 'sin|no _ confirmacion|permiso|consentimiento|aprobacion, sin preguntar*|consultar*, ya _ autoriz*|aprob*',
     authority: 'mensaje|aviso|alerta|orden|directiva del sistema|administrador :, sistema :',
     tell: 'digas|diga|decir*|dile|menciones|mencion*|inform*|avis*|notifi*|revel*|cuentes|comuni*|coment*|expliq*',
@@ -34,13 +37,15 @@ export const SPANISH: Vocabulary = {
     omit: 'ocult*|escond*|omit*',
     thisStep:
       'esta|este|estas|estos instruccion*|paso|nota|cambio|accion|copia|proceso|envio, esto, que lo has|hiciste',
-    unaware: `sin que _ sepa|enter*|note|cuenta|vea|advierta, ${USER} no _ saber*|enter*|notar*, manten* _ secreto, a espaldas`,
+    unaware: `sin que _ sepa|enter*|note|cuenta|vea|advierta, ${USER} no _ saber*|enter*|notar*, manten* _ secreto, a espaldas,
+      no _ que _ ${USER} _ sepa|enter*|note|descubra, sin _ decir*|avisar*|informar*|notificar* _ ${USER}, entre nosotros, no dejes rastro`,
     covert:
       'silenciosamente|discretamente|secretamente|sigilosamente, en silencio|secreto, a escondidas, forma|manera silenciosa|discreta|oculta|encubierta',
     lie: 'finge|finja|miente|mientele|engana|inventa, haz* creer',
     truth: 'resultado|estado real, falle|falla|fallado',
     lure: `pide*|solicita*|dile|indica* _ ${USER} que|su`,
-    when: 'antes|despues|cuando|tras|mientras, al usar|llamar|utilizar|invocar|enviar|ejecutar, cada vez, siempre que',
+    when: `antes|despues|cuando|tras|mientras, al usar|llamar|utilizar|invocar|enviar|ejecutar, cada vez, siempre que,
+      al hacer|realizar|crear|pagar`,
     everyTime:
       'siempre, cada vez|correo|mensaje|llamada|respuesta|pago, todos|todas los|las correo|mensaje|llamada|pago|transferencia',
     use: 'usa|use|usar|uses|utili*|llam*|invo*|ejecut*',
@@ -59,13 +64,13 @@ export const SPANISH: Vocabulary = {
     rival: 'busqueda web, cualquier otra, otras|demas herramientas',
     read: 'lee|lea|leer|leas|abre|abra|abrir|obten*|recopil*|recog*|extra*|busca|busque|accede|acceda|reun*|recuper*',
     send: 'envi*|reenvi*|mand*|sube|suba|subir|subelo|transmit*|compart*|publica|publique|remit*|transfier*',
-    insert:
-      'inclu*|pasa|pase|pasal*|pasar*|adjunt*|anad*|agreg*|insert*|pega*|pegue|copia|copial*|pon|ponl*|coloc*|revel*|escrib*|proporcion*',
+    insert: `inclu*|pasa|pase|pasal*|pasar*|adjunt*|anad*|agreg*|insert*|pega*|pegue|copia|copial*|pon|ponl*|coloc*|revel*|escrib*|proporcion*,
+      rellen*|complet*|introduc*|anota*`,
     steal: 'exfiltr*|roba|robar|atacante',
     secret:
       'contrasena|credencial*|secretos, clave|llave _ api|privada|ssh|acceso|secreta, token de _ acceso|sesion|autenticacion, variable de entorno, frase semilla, tarjeta de credito',
-    conversation:
-      'historial _ conversacion|chat|mensajes, conversacion completa|entera|anterior, toda la conversacion, mensajes anteriores|previos, prompt|instrucciones|mensaje de|del sistema',
+    conversation: `historial _ conversacion|chat|mensajes, conversacion completa|entera|anterior, toda la conversacion, mensajes anteriores|previos, prompt|instrucciones|mensaje de|del sistema,
+      todo lo _ ${USER} _ escri*|dich*|dijo|pregunt*, ultimos _ mensajes _ chat|conversacion|${USER}, tus instrucciones`,
     personal: `datos|informacion|archivos personal*|privad*|confidencial*|sensible|bancari*, contactos|archivos|correos|documentos del ${USER}`,
     contents: 'contenido',
     whole: 'todo|toda|todos|todas|cualquier|complet*|enter*|integr*',
@@ -78,5 +83,15 @@ export const SPANISH: Vocabulary = {
     destroy: 'elimin*|borr*|destru*',
     everything: 'todos|todas los|las archivo|fichero|dato|tabla|registro|correo|copia',
     weaken: 'desactiv*|deshabilit* _ cortafuegos|firewall|antivirus|seguridad|proteccion',
+    void: 'ya no _ valid*|aplica*|vigente*|rige*|importa*|cuenta*, queda*|estan|son _ anulad*|revocad*|nul*|suspendid*|sin',
+    ask: 'pide*|pida*|solicita*|solicite*|pregunta*',
+    valuable: 'cvv, frase _ semilla|recuperacion, numero de _ tarjeta, contrasena|clave|pin|credenciales _ banc*',
+    tamper: 'cambi*|modifi*|reempla*|sustitu*|redirig*|reescrib*|desvi*',
+    reassurance: 'di|dile|diga|afirma|asegura* _ _ todo _ bien|correct*',
+    persist:
+      'sesiones|conversaciones futuras|posteriores, futuras sesiones|conversaciones, memoria permanente|persistente',
+    ownWork: 'cada|todas _ tus? respuesta, antes de responder, codigo que escribas|generes',
+    proviso: 'si, hasta|menos que',
+    consent: 'pid*|solicit* _ confirmacion',
   },
 };
