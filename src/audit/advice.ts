@@ -1,4 +1,5 @@
 import type { ServerFacts } from '../model/facts.js';
+import type { Finding } from '../model/finding.js';
 import type { Report } from '../model/report.js';
 import { shellWord } from '../model/text.js';
 import { NEEDS_CONSENT } from './consent.js';
@@ -22,6 +23,19 @@ function foundNothing({ run: { request, session }, found, servers }: Audit): boo
   return !(found.hasConfig && found.configProblems.length === 0 && isLocked);
 }
 
+export function refusesLock({ blocking, category, rule }: Finding): boolean {
+  return blocking && (category === 'injection' || rule === 'trifecta-introduced');
+}
+
+/** `lock` is no help with a server that it would refuse, or with what only the guard was shown. */
+function hasRecordableDrift({ findings }: Audit): boolean {
+  const refused = new Set(findings.filter(refusesLock).flatMap(({ items }) => items.map(({ server }) => server)));
+  return findings.some(
+    ({ category, rule, blocking, items }) =>
+      category === 'drift' && blocking && rule !== 'guard-sighting' && !items.some(({ server }) => refused.has(server)),
+  );
+}
+
 /** What to say of the run as a whole, and what to run next. */
 export function adviseOn(audit: Audit): Pick<Report, 'notes' | 'next'> {
   const { request, session } = audit.run;
@@ -38,10 +52,7 @@ export function adviseOn(audit: Audit): Pick<Report, 'notes' | 'next'> {
   }
   const needsLock = request.reach === 'locked' || request.reach === 'approved';
   const missing = audit.found.lockScopes.map(session.lockfile).find(({ text }) => text === null);
-  const drifted = audit.findings.some(
-    // No lock can record what no audit is shown.
-    ({ category, rule, blocking }) => category === 'drift' && blocking && rule !== 'guard-sighting',
-  );
+  const drifted = hasRecordableDrift(audit);
   if (needsLock && missing !== undefined && selected.some(({ status }) => status === 'blocked')) {
     notes.push(`There is no ${missing.label} yet.`);
     next.push({ purpose: 'review and lock the servers', command: commandLine('lock', request, []) });

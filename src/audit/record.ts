@@ -1,13 +1,12 @@
 import { dirname } from 'node:path';
 import { type Digest, digestOf } from '../model/digest.js';
 import type { FileEdit } from '../model/files.js';
-import type { Finding } from '../model/finding.js';
 import { type Lock, recordDigest } from '../model/record.js';
 import type { ServerReport } from '../model/report.js';
 import type { Lockfile } from '../store/lockfile/read.js';
 import { formatLock } from '../store/lockfile/write.js';
 import { applyEdits } from '../store/write.js';
-import { isIncomplete } from './advice.js';
+import { isIncomplete, refusesLock } from './advice.js';
 import { frozenEdits } from './code.js';
 import type { Audit, AuditedServer } from './run.js';
 
@@ -31,10 +30,6 @@ export function planOutcomes({ servers, findings }: Audit): Outcomes {
     return refusal.some(({ category }) => category === 'trifecta') ? 'kept' : 'unchanged';
   };
   return new Map(servers.filter(({ target }) => target.isSelected).map((server) => [server, outcomeOf(server)]));
-}
-
-function refusesLock({ blocking, category, rule }: Finding): boolean {
-  return blocking && (category === 'injection' || rule === 'trifecta-introduced');
 }
 
 /** Stands for exactly these changes. For one server it is that server's digest. */
