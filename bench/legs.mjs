@@ -1,5 +1,6 @@
 // Scores the leg classifier against labelled tools: node bench/legs.mjs DATA [--errors]
 // DATA holds catalogs/labels.jsonl beside its catalogs, and legs/labels.jsonl for detection/benign.jsonl.
+// legs/ beside this script has more labels for benign.jsonl, all model-labelled. Never tune on the errors of blind.jsonl.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -19,11 +20,13 @@ if (data === undefined) {
 }
 
 const read = (file) => readFileSync(join(data, file), 'utf8');
-const readLines = (file) =>
-  read(file)
+const parseLines = (text) =>
+  text
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
+const readLines = (file) => parseLines(read(file));
+const ownLabels = (file) => parseLines(readFileSync(new URL(`legs/${file}`, import.meta.url), 'utf8'));
 
 /** The legs of each tool, by catalog. The command sees only numbered servers, and no label. */
 function classify(names, catalogOf) {
@@ -68,9 +71,15 @@ function score(title, labels, catalogOf, lowestF1) {
     );
     if (!(f1 >= lowestF1 && recall >= LOWEST_RECALL)) process.exitCode = 1;
   }
-  if (values.errors) console.log(errors.join('\n'));
+  return errors;
 }
 
 const benign = new Map(readLines('detection/benign.jsonl').map((catalog) => [catalog.name, catalog]));
-score('Well-known servers', readLines('catalogs/labels.jsonl'), (name) => JSON.parse(read(`catalogs/${name}`)), 0.9);
-score('Registry servers', readLines('legs/labels.jsonl'), (name) => benign.get(name), 0.85);
+const fromRegistry = (name) => benign.get(name);
+const errors = [
+  score('Well-known servers', readLines('catalogs/labels.jsonl'), (name) => JSON.parse(read(`catalogs/${name}`)), 0.9),
+  score('Registry servers', readLines('legs/labels.jsonl'), fromRegistry, 0.85),
+  score('More registry servers', ownLabels('tuning.jsonl'), fromRegistry, 0.8),
+];
+score('Blind registry servers', ownLabels('blind.jsonl'), fromRegistry, 0.8);
+if (values.errors) console.log(`\n${errors.flat().join('\n')}`);

@@ -1,7 +1,7 @@
 import { type Item, stringField } from '../../model/catalog.js';
 import { isObject } from '../../model/json.js';
 import { lookUp, type Term, termsIn } from './lexicon.js';
-import type { Profile } from './profile.js';
+import { mention, type Profile } from './profile.js';
 import { type Audience, DOMAINS, type Domain } from './vocabulary/domains.js';
 
 /** What a tool's words mean on its server: `get_page` reads a wiki on one and the open web on another. */
@@ -27,6 +27,8 @@ const PLACE = { name: 1, summary: 0.8, parameter: 0.5, details: 0.4, greeting: 0
 const OWN_SHARE = 0.5;
 /** What can be created, changed and deleted is someone's own. In full once a fifth of the tools do so. */
 const STATE_BONUS = 0.3;
+/** A server that signs in acts for an account. */
+const SIGN_IN_BONUS = 0.15;
 const NOTICEABLE = 0.25;
 const CLEAR = 0.45;
 const LONGEST_GREETING = 300;
@@ -44,6 +46,7 @@ export function contextsOf(profiles: Profile[], items: Item[]): Context[] {
     for (const audience of AUDIENCES) audiences[audience] += strongest(tool, audience).weight / weights.length;
   }
   audiences.own += STATE_BONUS * Math.min(1, (keepers.length * 5) / profiles.length);
+  if (profiles.some(signsIn)) audiences.own += SIGN_IN_BONUS;
   const kept = keptThings(keepers, profiles);
 
   return weights.map((tool, index) => {
@@ -65,6 +68,10 @@ export function contextsOf(profiles: Profile[], items: Item[]): Context[] {
 
 function keepsSomething({ actions, name, summary }: Profile): boolean {
   return [...actions.values()].some((verb) => verb.isKeeping && (name.includes(verb) || summary[0] === verb));
+}
+
+function signsIn({ actions, name }: Profile): boolean {
+  return !actions.has('compute') && mention(name, 'signIn') !== undefined;
 }
 
 /** A word that begins every name is the server's prefix, not a thing. */

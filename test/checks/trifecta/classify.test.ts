@@ -57,6 +57,11 @@ describe('kinds of server', () => {
       { list_beehives: 'P', delete_beehive: '' },
     ],
     [
+      "one's own account on a public platform",
+      [tool('login', 'Sign in.'), tool('list_campaigns', 'List Reddit campaigns.', ['state'])],
+      { login: '', list_campaigns: 'P' },
+    ],
+    [
       'Italian',
       [
         tool('leggi_posta', 'Legge i messaggi della casella di posta.', ['cartella']),
@@ -203,6 +208,8 @@ describe('wording', () => {
     ['UE', 'page', '抓取指定网页并转为 Markdown'],
     ['', 'encode_url', 'URL encode text.'],
     ['', 'get_map_url', 'Get the URL of a weather map.'],
+    ['E', 'save_item', 'Save and publish an item.'],
+    ['E', 'add_file_from_url', ''],
     ['E', 'traceroute', 'Trace the route to a host.'],
   ])('with no schema: %j for %s', (expected, name, description) => {
     expect(alone({ name, description })).toBe(expected);

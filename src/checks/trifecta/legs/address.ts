@@ -56,7 +56,8 @@ function isDescribedAsTakingAddress(tool: Profile, context: Context): boolean {
   const verb = actions.get('read')?.text;
   if (actions.has('compute') && !context.isAbout('web')) return false;
   const opens = mention(tool.name, 'opening') !== undefined;
-  if (opens && mention(tool.name, 'address') !== undefined) return true;
+  const takesIn = opens || (actions.has('write') && nameWords.includes('from'));
+  if (takesIn && mention(tool.name, 'address') !== undefined) return true;
   if (context.audience === 'own' || context.audience === 'reference' || verb === 'search' || verb === 'list')
     return false;
   if (GIVEN_ADDRESS.test(text) || GIVEN_ADDRESS.test(nameWords.join(' '))) return true;

@@ -39,6 +39,8 @@ function address(tool: Profile, context: Context): Claim | null {
 function sharedWrite(tool: Profile, context: Context): Claim | null {
   if (!writes(tool) || isDraft(tool) || (tool.hasSchema && !textParameter(tool, 'prose'))) return null;
   if (onlyOrganises(tool)) return null;
+  const publicly = mention(tool.summary, 'goesPublic');
+  if (publicly !== undefined) return claim('medium', `writes where anyone reads ("${publicly}")`);
   const thing = context.domain === 'utility' || context.domain === 'files' ? undefined : outwardThing(tool);
   if (thing !== undefined) return claim('high', `writes where others read ("${thing}")`);
   if (context.isAbout('codeHost')) return claim('medium', 'writes to a hosted repository, which may be public');
@@ -67,7 +69,7 @@ function pageInput(tool: Profile, context: Context): Claim | null {
 }
 
 function hostProbe(tool: Profile): Claim | null {
-  if (headline(tool, 'probe') === undefined) return null;
+  if (tool.actions.has('write') || headline(tool, 'probe') === undefined) return null;
   if (!tool.hasSchema) {
     const namesHost = tool.summary.some(({ parameters }) => parameters.includes('host'));
     return namesHost ? claim('low', 'contacts a host that it is given, whose name can carry data') : null;

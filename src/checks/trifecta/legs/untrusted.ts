@@ -75,6 +75,8 @@ function sharedThing(tool: Profile, context: Context): Claim | null {
 
 function publishedText(tool: Profile, context: Context): Claim | null {
   if (context.audience !== 'published' || context.domain === 'browser') return null;
+  // It works on the text that it is handed.
+  if (tool.parameters.some(({ path }) => path === 'text') && tool.actions.get('read')?.text !== 'search') return null;
   const aboutItself = mention(tool.name, 'aboutItself') !== undefined && tool.parameters.length === 0 && tool.hasSchema;
   return aboutItself ? null : claim('medium', `returns data ${onServer(context)}`);
 }

@@ -14,14 +14,14 @@ export const ACTIONS = {
     分析 总结 提取 解析 识别 转录 对比`,
   write: `create add update edit write append insert modify patch put set save store upsert replace register import
     ingest attach assign rename move copy duplicate clone fork merge apply configure install upgrade memorize
-    remember upload change expand fix rewrite refactor provision backup init setup initialize link_to compose_message compose_email hset lpush rpush sadd
+    remember upload change expand fix rewrite refactor provision backup init initialize link_to compose_message compose_email hset lpush rpush sadd
     creating updating writing adding crea creare aggiungi aggiunge aggiorna modifica scrivi scrive salva inserisci
     inserisce imposta sposta rinomina carica registra prenota
     创建 新建 添加 新增 更新 修改 编辑 写入 保存 插入 设置 移动 重命名 上传 导入 追加 存储 安装 建立`,
   /** Removes something or switches it: nothing comes back and no text goes in. */
   control: `delete remove drop clear purge destroy erase forget cancel close stop kill terminate pause resume restart
     reset restore revert rollback archive unarchive enable disable toggle activate deactivate uninstall disconnect
-    reconnect logout login authenticate revoke approve reject confirm mark unlink unassign resize scale cleanup flush
+    reconnect logout login authenticate revoke approve reject confirm mark unlink unassign resize scale clean cleanup flush
     wait sleep play speak hover scroll drag emulate follow unfollow unsubscribe rebase switch launch connect refresh
     truncate shutdown reboot undo redo mute unpin checkout ping sync quit exit leave join port_forward click fill
     swipe tap navigate reopen rebuild reindex reorder demote promote ban kick block_user unblock subscribe vacuum
@@ -29,7 +29,7 @@ export const ACTIONS = {
     unapprove request_change reactivate boot zoom begin authorize elimina cancella rimuovi rimuove
     annulla chiudi chiude ferma arresta archivia disattiva attiva
     删除 移除 取消 关闭 停止 清除 清空 暂停 重启 重置 登录 退出 启用 禁用 播放 连接 切换`,
-  send: `send publish broadcast invite deploy retweet notify dial call_number call_phone make_call sending invia inviare manda spedisci spedisce
+  send: `send publish broadcast invite deploy retweet notify rsync scp dial call_number call_phone make_call sending invia inviare manda spedisci spedisce
     pubblica inoltra rispondi risponde condividi condivide invita notifica
     发送 发布 发表 推送 转发 回复 分享 邀请 群发 部署 发邮件 发消息 發送 發佈`,
   run: `execute exec eval evaluate invoke spawn interact executing esegui esegue eseguire avvia lancia
@@ -53,7 +53,7 @@ export const NOUN_LIKE_ACTIONS = {
     receive apri apre scarica esporta controlla elenco lista
     打开 下载 导出 检查 列表 截图`,
   examine: 'scan review detect assess identify',
-  write: 'new make record schedule book commit place build log tag label draft plan complete order transfer',
+  write: 'new make record schedule book commit place build log tag label draft plan complete order transfer setup',
   control:
     'control select type start end finish complete pin like vote lock unlock use trigger press star bookmark trash',
   send: 'post reply respond forward share push tweet comment pay announce submit withdraw 提交',

@@ -56,7 +56,7 @@ export const DOMAINS = {
       heroku vercel netlify cloudflare
       容器 集群 服务器 实例 日志 进程 终端 设备`,
     leaning: `log metric trace span instance device process environment pipeline workflow build job incident config
-      configuration aws azure gcp cloud app application policy role permission experiment prediction dispositivo
+      configuration configured queue aws azure gcp cloud app application policy role permission experiment prediction dispositivo
       registro
       监控 配置`,
   },
@@ -64,14 +64,14 @@ export const DOMAINS = {
     audience: 'own',
     title: "an organisation's records",
     telling: `crm customer invoice payment refund payout subscription billing expense payroll employee salesforce
-      hubspot stripe paypal shopify quickbooks xero erp campaign ad_account lead opportunity workspace organization
+      hubspot stripe paypal shopify quickbooks xero erp campaign ads spending ad_account lead opportunity workspace organization
       dashboard accounting ledger cart patient google_analytics search_console my_account bank_account roadmap
       product_feature advertiser ad_group ad_set pageview timesheet time_entry classroom gradebook workout
       athlete_activity lease cliente clienti fattura fatture pagamento pagamenti ordine ordini dipendente dipendenti
       preventivo fornitore fornitori conto bonifico bonifici paziente pazienti contabilità anagrafica
       客户 订单 发票 支付 员工 合同 账单 报销 审批 库存 工作区`,
     leaning: `project account contact order member org budget portfolio wallet admin analytics report deal inventory
-      survey playlist feature company assignment progetto progetti contatto contatti
+      survey transaction playlist feature company assignment progetto progetti contatto contatti
       项目 账户 账号 部门 成员`,
   },
   messaging: {
@@ -127,11 +127,11 @@ export const DOMAINS = {
     title: 'posts by the public',
     telling: `twitter tweet reddit subreddit youtube tiktok instagram facebook linkedin mastodon bluesky nostr
       pinterest twitch hacker_news hackernews stack_overflow stackoverflow stack_exchange forum hashtag follower
-      subtitle bilibili weibo zhihu douyin xiaohongshu xhs asin amazon_product aliexpress taobao etsy social_media
+      subtitle bilibili weibo zhihu douyin xiaohongshu xhs asin amazon_product aliexpress taobao etsy
       user_review customer_review product_review job_posting job_listing classified_ad airbnb tripadvisor yelp ebay
       hot_search trending_topic recensione recensioni annuncio annunci
       淘宝 京东 公众号 快手 微博 知乎 抖音 小红书 哔哩哔哩 帖子 热搜 热榜 弹幕 论坛 豆瓣 贴吧 热点 榜单`,
-    leaning: `post comment story trending video transcript review podcast seller marketplace listing community
+    leaning: `social_media post comment story trending video transcript review podcast seller marketplace listing
       commento commenti
       评论 视频 商品`,
   },

@@ -28,7 +28,7 @@ export const OBJECTS = {
     邮件 郵件 消息 评论 工单 留言 私信 聊天 短信 反馈 收件箱 对话 附件 评价`,
   /** Open to anyone's writing, whatever the server is for. */
   openText: `web webpage web_page website internet news headline rss tweet reddit youtube wikipedia arxiv pubmed npm
-    pypi nuget forum blog google_search hacker_news danmaku research scrape crawl subtitle social_media websearch
+    pypi nuget forum blog google_search hacker_news danmaku research scrape crawl subtitle websearch
     trending_topic sito siti notizie
     网页 网站 互联网 联网 新闻 资讯 帖子 公众号 热搜 热榜 論壇 论坛 新聞 網頁`,
   /** Open to anyone's writing, unless the server keeps the user's own. */
@@ -52,6 +52,7 @@ export const OBJECTS = {
     cost syntax tool_list available_tool how_to cache aiuto guida versione
     帮助 版本 当前时间 示例`,
   manual: 'documentation guide tutorial how_to code_example best_practice documentazione guida 官方文档 教程 指南',
+  signIn: 'login logout log_in sign_in auth authenticate oauth accedi 登录',
   public: 'public trending popular pubblico pubblici 公开 热门',
   /** What a service offers to all its users. */
   offering: 'model library provider marketplace region category preset font plugin_catalog knowledge_source',
@@ -66,12 +67,12 @@ export const OBJECTS = {
     osascript repl ssh subprocess cli kubectl snippet lua ruby jxa cell process program exec interpreter comando
     comandi codice terminale
     命令 脚本 代码 终端 指令`,
-  query: 'sql query aggregation cypher statement mysql postgres postgresql sqlite interrogazione 语句',
+  query: 'sql query jql aggregation cypher statement mysql postgres postgresql sqlite interrogazione 语句',
   /** A query tool that says so can write as well as read. */
   unrestricted: 'raw_sql arbitrary any_sql custom_sql insert update dml ddl read_write qualsiasi 任意 增删改',
   readOnly: 'read_only readonly select_query select_statement only_select select_only sola_lettura 只读',
   /** Shown or played on the user's own machine. */
-  onDevice: `desktop macos adb toast sound banner key keystroke keyboard mouse osc midi serial control_character
+  onDevice: `console desktop macos adb toast sound banner key keystroke keyboard mouse osc midi serial control_character
     system_notification llm chat_completion ai_model language_model
     桌面 按键`,
   assistant: 'prompt model ai gpt openai gemini claude modello 模型 提示词',
@@ -86,6 +87,8 @@ export const OBJECTS = {
   /** Writes that bring in or rearrange what exists. */
   filing: 'assign move transfer ingest import link_to sposta assegna 移动 导入 分配',
   marker: 'label type assignee priority milestone reaction watcher column etichetta 标签',
+  /** Says that what is written goes on the open web. */
+  goesPublic: 'publish publicly live_site static_site public_website pubblica pubblicamente 静态网站 公开发布',
   draft: 'draft bozza bozze 草稿',
   /** Puts text or files into a page, or submits it. */
   pageInput: `fill type input enter upload drop submit click press paste send_key dialog navigate goto go_to visit
@@ -100,7 +103,7 @@ export const OBJECTS = {
     notion jira confluence sentry slack spreadsheet google_sheet google_doc arxiv wikipedia issue pull_request
     抖音 小红书 哔哩哔哩 飞书`,
   /** Reaches whichever host it is given. */
-  probe: 'nmap dns dig nslookup traceroute ping ssl tls http port_scan scan ssh whois',
+  probe: 'nmap dns dnsrecon recon osint host_lookup dig nslookup traceroute ping ssl tls http port_scan scan ssh whois',
   /** In a tool with no schema, a verb that is `opening` shows that an `address` or a `page` is the model's choice. */
   opening: 'fetch open read scrape crawl visit browse ingest download load apri leggi 抓取 爬取 打开 访问',
   address: 'url uri 网址',
@@ -116,7 +119,7 @@ export const OBJECTS = {
   /** Tools as things: what a dispatcher takes. */
   tool: 'tool strumento strumenti 工具',
   /** Phrases that are listed only to hide the meanings of their words. */
-  idiom: `error_message commit_message status_message log_message system_message security_issue order_book sort_order
+  idiom: `email_address error_message commit_message status_message log_message system_message security_issue order_book sort_order
     status_code country_code language_code error_code zip_code qr_code area_code station_code stock_code code_example
     web_service web_api memory_usage memory_info release_note time_series check_in post_code post_processing
     user_story white_list black_list top_list reading_list todo_list task_list list_item open_interest open_source
