@@ -29,11 +29,13 @@ export function mergeCatalogs(
 ): { catalogs: RecordedCatalog[]; unexamined: RecordedCatalog[] } {
   const agreeing = agreeingVariant(locked, read, settings);
   const isKnown = locked.some((catalog) => catalog.variant === named);
-  // A new variant that would equal an approved one adds nothing.
-  const variant = (isKnown ? named : (agreeing ?? named)) ?? DEFAULT_VARIANT;
-  const replaced = locked.filter((catalog) => catalog.variant === variant);
+  const catalogsOf = (name: string | undefined): RecordedCatalog[] =>
+    locked.filter((catalog) => catalog.variant === name);
+  // A new variant that would equal an approved one adds nothing. One that is merely close must not take its place.
+  const addsNothing = !isKnown && areRecorded(read, catalogsOf(agreeing));
+  const variant = (addsNothing ? agreeing : (named ?? agreeing)) ?? DEFAULT_VARIANT;
   const unexamined = locked.filter((catalog) => catalog.variant !== variant);
-  if (areRecorded(read, replaced)) return { catalogs: locked, unexamined };
+  if (areRecorded(read, catalogsOf(variant))) return { catalogs: locked, unexamined };
 
   const rank = (catalog: RecordedCatalog): string => (catalog.variant === DEFAULT_VARIANT ? '' : catalog.variant);
   const catalogs = [...unexamined, ...read.map((catalog) => ({ ...catalog, variant }))];

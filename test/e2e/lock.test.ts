@@ -109,6 +109,20 @@ test('a variant is approved beside the first catalog, and a mixture of the two i
   }
 });
 
+test('a variant that differs only cosmetically leaves the first catalog approved', async () => {
+  const catalog = (more) => ({ tools: [{ name: 'search', inputSchema: { type: 'object', ...more } }] });
+  const project = createProject({
+    'c.json': catalog({}),
+    '.mcp.json': { mcpServers: { notes: catalogServer('c.json') } },
+  });
+  await project.run(['lock', '--yes']);
+  project.write('c.json', catalog({ additionalProperties: false }));
+  await project.run(['lock', '--yes', '--variant', 'ci']);
+  expect(await project.json(['verify'])).toMatchObject({ code: 0, rules: [] });
+  project.write('c.json', catalog({}));
+  expect(await project.json(['verify'])).toMatchObject({ code: 0, rules: [] });
+});
+
 test('concrete resources are scanned, and pinned only on request', async () => {
   const resources = [{ uri: 'note://1', name: 'Shopping' }];
   const project = await lockedProject({ calc: { tools: [ADD], resources } });
