@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { plainHandler, pour, SEARCH, sendJson, serve } from '../servers/remote.mjs';
 import { sseHandler, streamableHandler } from '../servers/sdk1.mjs';
 import { handler as sdk2Handler } from '../servers/sdk2.mjs';
@@ -191,4 +191,19 @@ test('requests go through the proxy, unless NO_PROXY names the host', async () =
   expect(namesOf(await readUrl(server.url, {}, { env }))).toEqual(['search']);
   expect([proxy.requests[0].url, server.requests]).toEqual([server.url, []]);
   expect(failureOf(await readUrl(server.url, {}, { env: { ...env, no_proxy: '127.0.0.1' } }))).toContain('HTTP 502');
+});
+
+test('an https server is reached through a tunnel, whose proxy sees its own login and no header of ours', async () => {
+  const tunnels = [];
+  const proxy = createServer().on('connect', ({ url, headers }, socket) => {
+    tunnels.push([url, headers['proxy-authorization'], headers.authorization]);
+    socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void proxy.close());
+  const { host } = new URL((await serve(plainHandler())).origin);
+  const env = { https_proxy: `me:hunter2@127.0.0.1:${proxy.address().port}` };
+  const reading = await readUrl(`https://${host}/mcp`, { headers: { Authorization: 'Bearer abc' } }, { env });
+  expect(tunnels[0]).toEqual([host, `Basic ${btoa('me:hunter2')}`, undefined]);
+  expect(failureOf(reading)).toMatch(/proxy.*403/i);
 });
