@@ -79,16 +79,19 @@ function updated(lockfile: Lockfile, recorded: AuditedServer[]): Lock {
   return lock;
 }
 
-/** Drift that is now in the lock no longer counts. */
+/** Drift that is now in the lock no longer counts. Nor does a new server that failed: it makes the run incomplete. */
 export function afterRecording(audit: Audit, outcomes: Outcomes): Audit {
   // An unchanged server can have had its frozen list restored.
-  const recorded = new Set(
+  const settled = new Set(
     [...outcomes]
-      .filter(([, outcome]) => isChange(outcome) || outcome === 'unchanged')
+      .filter(
+        ([{ facts }, outcome]) =>
+          isChange(outcome) || outcome === 'unchanged' || (outcome === null && facts.status === 'failed'),
+      )
       .map(([{ facts }]) => facts.name),
   );
   const findings = audit.findings.map((finding) =>
-    finding.category === 'drift' && finding.items.every(({ server }) => recorded.has(server))
+    finding.category === 'drift' && finding.items.every(({ server }) => settled.has(server))
       ? { ...finding, blocking: false }
       : finding,
   );
