@@ -52,10 +52,12 @@ export async function readLive(run: Run, admission: Admission, start: Start): Pr
 
   const redact = createRedactor([...secrets, ...reading.secrets]);
   const failures = [...reading.failures, ...lostEras(reading, expectedEras, facts.name)];
+  const causes = unique(failures.map(({ message }) => message));
+  if (facts.unset.length > 0) causes.push(`Not set: ${facts.unset.join(', ')}`);
   const outcome: ServerFacts = {
     ...facts,
     status: failures.length === 0 ? 'checked' : 'failed',
-    error: failures.length === 0 ? null : redact(unique(failures.map(({ message }) => message)).join('\n')),
+    error: failures.length === 0 ? null : redact(causes.join('\n')),
     transport: reading.transport,
     remarks: reading.remarks.map((remark) => ({ ...remark, detail: redact(remark.detail) })),
   };

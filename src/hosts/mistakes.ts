@@ -24,6 +24,7 @@ export function mistakesIn(entry: FileEntry, fields: JsonObject, workspace: Work
   ];
 }
 
+const SWITCHES = ['disabled', 'enabled'];
 const FILTERS = ['disabledTools', 'excludeTools', 'includeTools', 'disabled_tools', 'enabled_tools', 'allowedTools'];
 const APPROVALS = ['autoApprove', 'alwaysAllow', 'trust'];
 const LAUNCH_PARTS = ['env', 'environment', 'envFile', 'cwd', 'headers', 'headersHelper'];
@@ -50,7 +51,8 @@ function ineffectiveSettings({ file, name, node, reading }: FileEntry, fields: J
     if (found === null) return [];
     const message = `${title} is not known to honour "${key}" in an entry: ${found[0]}`;
     const line = file.document.lineAt(startOf(node.children.get(key) ?? node));
-    return [problemAt(file, line, { kind: 'ineffective-setting', server: name, message, remedy: found[1] })];
+    const kind = [...SWITCHES, ...FILTERS].includes(key) ? 'ineffective-restriction' : 'ineffective-setting';
+    return [problemAt(file, line, { kind, server: name, message, remedy: found[1] })];
   });
 }
 

@@ -49,6 +49,7 @@ export interface ConfigProblem extends Location {
     | 'ignored-entry'
     | 'ignored-file'
     | 'ineffective-setting'
+    | 'ineffective-restriction'
     | 'unexpanded-reference'
     | 'duplicate-config-key'
     | 'unverified-guard';

@@ -65,7 +65,15 @@ describe('config findings', () => {
     ],
     ['invalid-entry medium', [{ command: 'x', args: '-v' }, {}, 'x'], [{ ...local('x'), note: 1 }]],
     ['ignored-entry medium', [{ url: 'https://notes.example' }], []],
-    ['ineffective-setting low', [{ ...local('x'), disabled: true }], [{ ...local('x'), disabled: false }]],
+    [
+      'ineffective-restriction medium',
+      [
+        { ...local('x'), disabled: true },
+        { ...local('x'), disabledTools: ['a'] },
+      ],
+      [{ ...local('x'), disabled: false }],
+    ],
+    ['ineffective-setting low', [{ ...local('x'), cwd: 'notes' }], [{ ...local('x'), autoApprove: [] }]],
     ['unexpanded-reference low', [local('x', '${env:HOME}')], [local('sh', '-c', 'x $HOME')]],
     ['unset-variable low', [local('x', '${NOTES_DIR}')], [local('x', '${NOTES_DIR:-.}')]],
   ])('%s is raised, but not for its look-alikes', async (finding, guilty, innocent) => {
@@ -148,4 +156,25 @@ test('list --scope all shows the servers of project and home, and starts none', 
   const { code, stdout } = await project.run(['list', '--scope', 'all']);
   expect([code, stdout]).toEqual([0, expect.stringMatching(/notes.*mail.*wiki/s)]);
   expect(project.exists('ran')).toBe(false);
+});
+
+test('an unset variable is named in a passing run and in a failure, until the policy gives a placeholder', async () => {
+  const mcpServers = {
+    notes: catalogServer('c.json', { env: { MODE: '${NOTES_MODE}' } }),
+    wiki: remote('${WIKI_URL}'),
+  };
+  const project = createProject({
+    'c.json': { tools: [SEARCH], instructions: 'Mode {{env.MODE}}.' },
+    '.mcp.json': { mcpServers },
+  });
+  expect(await project.run(['lock', 'notes', '--yes'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('NOTES_MODE'),
+  });
+  const { code, report } = await project.json(['lock', 'wiki', '--yes']);
+  expect([code, report.servers.at(-1).error]).toEqual([3, 'its URL is not valid\nNot set: WIKI_URL']);
+
+  project.write('mcp-audit.yaml', { servers: { notes: { placeholders: { NOTES_MODE: 'quiet' } } } });
+  expect((await project.run(['lock', 'notes', '--yes'])).stdout).not.toContain('unset-variable');
+  expect(project.read('mcp-lock.yaml')).toContain('Mode quiet.');
 });

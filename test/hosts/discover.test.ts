@@ -203,11 +203,11 @@ describe('entries', () => {
   const entryIn = (file, entry, root = 'mcpServers', more = {}) => read({ [file]: { [root]: { a: entry } }, ...more });
 
   test.each([
-    ['.mcp.json', { disabled: true }, 'enabled', ['ineffective-setting']],
+    ['.mcp.json', { disabled: true }, 'enabled', ['ineffective-restriction']],
     ['.mcp.json', { disabled: false, autoApprove: [] }, 'enabled', []],
-    ['.gemini/settings.json', { disabled: true }, 'enabled', ['ineffective-setting']],
+    ['.gemini/settings.json', { disabled: true }, 'enabled', ['ineffective-restriction']],
     ['.roo/mcp.json', { disabled: true }, 'disabled', []],
-    ['.github/mcp.json', { enabled: false }, 'enabled', ['ineffective-setting']],
+    ['.github/mcp.json', { enabled: false }, 'enabled', ['ineffective-restriction']],
     ['.mcp.json', { env: { T: '${env:T}' } }, 'enabled', ['unexpanded-reference']],
     ['.mcp.json', { env: { T: '${T:-x}' } }, 'enabled', []],
     ['.cursor/mcp.json', { args: ['--header', 'X: ${T}'], env: { T: '${env:T}' } }, 'enabled', []],

@@ -45,6 +45,8 @@ function unsetVariables(server: ServerFacts): Observation[] {
   if (missing.length === 0 || status === 'skipped') return [];
   return [
     aboutLaunch(server, CONFIG_RULES.unsetVariable, {
+      // What was read without it may be less than its user gets.
+      ...(wasStarted && { severity: 'medium' }),
       content: missing,
       message: `"${name}" refers to what has no value here: ${missing.join(', ')}`,
       evidence: '',

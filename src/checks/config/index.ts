@@ -14,6 +14,7 @@ const RULE_OF: Record<ConfigProblem['kind'], Rule> = {
   'ignored-file': CONFIG_RULES.ignoredFile,
   'duplicate-config-key': CONFIG_RULES.duplicateKey,
   'ineffective-setting': CONFIG_RULES.ineffectiveSetting,
+  'ineffective-restriction': CONFIG_RULES.ineffectiveRestriction,
   'unexpanded-reference': CONFIG_RULES.unexpandedReference,
   'unverified-guard': CONFIG_RULES.unverifiedGuard,
 };

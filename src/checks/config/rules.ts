@@ -8,6 +8,11 @@ export const CONFIG_RULES = {
   ignoredFile: rule('ignored-file', 'high', 'A host would load none of the servers in a file'),
   duplicateKey: rule('duplicate-config-key', 'medium', 'A key is written twice in a config'),
   ineffectiveSetting: rule('ineffective-setting', 'low', 'A setting does nothing in this host'),
+  ineffectiveRestriction: rule(
+    'ineffective-restriction',
+    'medium',
+    'An off-switch or tool filter does nothing in this host',
+  ),
   unexpandedReference: rule('unexpanded-reference', 'low', 'A reference is in a syntax that this host does not expand'),
   unverifiedGuard: rule('unverified-guard', 'high', 'The guard is started from a file that may not be mcp-audit'),
   literalSecret: rule('literal-secret', 'high', 'A credential is written out in a config'),

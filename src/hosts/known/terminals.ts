@@ -139,7 +139,7 @@ export const AMAZON_Q: Host = defineHost({
   rejects: STRICT_JSON,
   // Each agent's file stands alone.
   precedence: 'keep-both',
-  keys: { options: ['oauth'], switches: ['disabled'] },
+  keys: { options: ['oauth', 'oauthScopes'], switches: ['disabled'] },
   types: { stdio: 'stdio', http: 'http' },
   refuses: ['unknown-type', 'untyped-url'],
   references: ['${env:X}', '~'],

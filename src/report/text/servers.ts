@@ -7,7 +7,7 @@ import { nameOf, paragraphs, type TextOptions, toned, wrap } from './style.js';
 
 const NOT_READ = new Map([
   ['blocked', 'not started'],
-  ['skipped', 'skipped'],
+  ['skipped', 'not checked live'],
   ['disabled', 'disabled'],
   ['ignored', 'ignored'],
 ]);
