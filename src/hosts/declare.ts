@@ -6,8 +6,8 @@ import { unique } from '../model/lists.js';
 import { type FileEntry, problemAt, projectKey } from './file.js';
 import type { Controls, Host } from './host.js';
 import { mistakesIn } from './mistakes.js';
-import { locateFile } from './resolve.js';
 import { stringsOf } from './settings.js';
+import { locateFile } from './values.js';
 
 /** Completes an entry with what the host's settings say of it and what its env files hold. */
 export async function declare(
@@ -42,15 +42,9 @@ export async function declare(
     ]),
     ...(controls.approvedByDefault && { approvedByDefault: true }),
   };
-  const problems =
-    entry.ignored !== null
-      ? []
-      : reading.fault
-        ? faultOf(entry, fields)
-        : off
-          ? []
-          : mistakesIn(entry, fields, workspace);
-  return { declaration, problems };
+  if (entry.ignored !== null) return { declaration, problems: [] };
+  if (reading.fault) return { declaration, problems: faultOf(entry, fields) };
+  return { declaration, problems: off ? [] : mistakesIn(entry, fields, workspace) };
 }
 
 function switchedOff({ keys }: Host, fields: JsonObject): string | undefined {

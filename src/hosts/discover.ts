@@ -46,15 +46,11 @@ export async function readConfigs(workspace: Workspace, request: ConfigRequest):
       named.size > 0
         ? groupBy(own, ({ path, spec }) => (isInPlace(path, spec.path, workspace) ? '' : path)).values()
         : [own];
-    for (const group of groups) {
-      for (const entry of applyPrecedence(
-        host,
-        group.flatMap((file) => file.entries),
-      )) {
-        const declared = await declare(entry, settings, workspace);
-        declarations.push(declared.declaration);
-        problems.push(...declared.problems);
-      }
+    const entries = [...groups].map((group) => group.flatMap((file) => file.entries));
+    for (const entry of entries.flatMap((together) => applyPrecedence(host, together))) {
+      const declared = await declare(entry, settings, workspace);
+      declarations.push(declared.declaration);
+      problems.push(...declared.problems);
     }
   }
   return { declarations, problems, files: unique(files.map(({ path }) => path)) };

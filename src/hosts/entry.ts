@@ -1,26 +1,18 @@
 import { isObject, type Json, type JsonObject, own } from '../model/json.js';
 import type { Launch, Transport } from '../model/launch.js';
 import { GUARDED_KEY_PREFIX, type Wrapper, wrapperUrl } from '../model/wrapper.js';
+import { compact, Fault, isEmpty, listAt, mapAt, textAt, typeOf } from './fields.js';
 import { forwardsOf } from './forwards.js';
 import type { Host } from './host.js';
+import { checkRefusals } from './refusals.js';
 import { takeApart, wordsOfEach } from './words.js';
 
 export interface EntryReading {
   /** Env files are named, not yet read. */
   launch: Launch | null;
   wrapper: Wrapper | null;
-  /** Why the host would not load it. `incomplete` names nothing to start; `invalid` is malformed. */
-  fault: { kind: 'incomplete' | 'invalid' | 'unsupported'; cause: string; remedy: string } | null;
-}
-
-class Fault extends Error {
-  constructor(
-    readonly kind: NonNullable<EntryReading['fault']>['kind'],
-    message: string,
-    readonly remedy: string = 'Correct the entry, or remove it.',
-  ) {
-    super(message);
-  }
+  /** Why the host would not load it. */
+  fault: { kind: Fault['kind']; cause: string; remedy: string } | null;
 }
 
 /** Reads one entry as its host does; null for an entry that is no MCP server. */
@@ -83,10 +75,6 @@ function readLaunch(host: Host, fields: JsonObject): Launch {
   });
 }
 
-function typeOf({ type }: JsonObject): string {
-  return typeof type === 'string' ? type : '';
-}
-
 function legacyType({ transportType }: JsonObject): Transport | undefined {
   return transportType === 'stdio' || transportType === 'sse' || transportType === 'http' ? transportType : undefined;
 }
@@ -105,42 +93,6 @@ function envOf({ keys, quirks }: Host, fields: JsonObject): Record<string, strin
   // Spelled out, so that the name is never taken for a literal credential and masked.
   const spell = (value: string): string => (/^[A-Z]+(?:_[A-Z\d]+)+$/.test(value) ? `\${${value}:-${value}}` : value);
   return Object.fromEntries(Object.entries(env).map(([variable, value]) => [variable, spell(value)]));
-}
-
-function checkRefusals({ refuses, types, keys }: Host, fields: JsonObject): void {
-  const isSet = (key: string): boolean => !isEmpty(fields[key]) && fields[key] !== '';
-  const isRemote = Object.keys(keys.url).some(isSet);
-  const choices = Object.keys(types)
-    .filter((type) => types[type] !== null)
-    .map((type) => `"${type}"`)
-    .join(', ');
-  if (isSet('type') && own(types, typeOf(fields)) === undefined && refuses.includes('unknown-type')) {
-    throw new Fault('invalid', `its type is none of ${choices}`, `Set "type" to one of ${choices}.`);
-  }
-  if (!isSet('type') && refuses.includes('no-type')) {
-    throw new Fault('invalid', 'it has no "type"', `Set "type" to one of ${choices}.`);
-  }
-  if (isRemote && !isSet(keys.command) && refuses.includes('url')) {
-    throw new Fault(
-      'unsupported',
-      'this file takes local servers only',
-      'Add it as a connector, or start a bridge such as mcp-remote.',
-    );
-  }
-  if (isRemote && !isSet(keys.command) && !isSet('type') && refuses.includes('untyped-url')) {
-    throw new Fault('unsupported', 'it has a "url" but no "type"', 'Add "type": "http".');
-  }
-  if (refuses.includes('mixed')) {
-    const foreign = isRemote ? [keys.command, keys.env, 'args'] : [...keys.headers, 'bearer_token_env_var'];
-    const stray = [...foreign, 'bearer_token'].find(isSet);
-    if (stray) throw new Fault('invalid', `"${stray}" is not allowed for a ${isRemote ? 'remote' : 'local'} server`);
-  }
-  const holdsNonText = (key: string): boolean =>
-    Object.values(fields[key] ?? {}).some((value) => typeof value !== 'string');
-  const unquoted =
-    refuses.includes('unquoted-value') && (isRemote ? keys.headers : [keys.env, 'args']).find(holdsNonText);
-  if (unquoted)
-    throw new Fault('invalid', `"${unquoted}" holds a value that is not a string`, 'Put the value in quotes.');
 }
 
 /** Takes `cmd /c` and the guard off a launch. */
@@ -171,33 +123,4 @@ function unwrap(host: Host, fields: JsonObject, launch: Launch): EntryReading {
     options: { ...remote.options, ...Object.fromEntries(options) },
   });
   return { launch: unwrapped, wrapper, fault: null };
-}
-
-function textAt(fields: JsonObject, key: string | undefined): string | undefined {
-  const value = key === undefined ? undefined : (fields[key] ?? undefined);
-  if (value !== undefined && typeof value !== 'string') throw new Fault('invalid', `"${key}" is not a string`);
-  return value?.trim() ? value : undefined;
-}
-
-function listAt(fields: JsonObject, key: string): string[] {
-  const value = fields[key] ?? [];
-  if (Array.isArray(value) && value.every((member) => typeof member !== 'object')) return value.map(String);
-  throw new Fault('invalid', `"${key}" is not a list of strings`);
-}
-
-function mapAt(fields: JsonObject, key: string): Record<string, string> {
-  const value = fields[key] ?? {};
-  const members = isObject(value) ? Object.entries(value).filter(([, member]) => member !== null) : null;
-  if (members === null || members.some(([, member]) => typeof member === 'object')) {
-    throw new Fault('invalid', `"${key}" is not a map of strings`);
-  }
-  return Object.fromEntries(members.map(([name, member]) => [name, String(member)]));
-}
-
-function isEmpty(value: unknown): boolean {
-  return value === undefined || value === null || (typeof value === 'object' && Object.keys(value).length === 0);
-}
-
-export function compact(launch: Launch): Launch {
-  return Object.fromEntries(Object.entries(launch).filter(([, value]) => !isEmpty(value))) as Launch;
 }

@@ -30,6 +30,8 @@ export interface FileEntry extends PlacedEntry {
 }
 
 const MAX_ENTRY_LENGTH = 128 * 1024;
+/** Among an editor's settings, the keys whose repetition is our business. */
+const CONCERNS_SERVERS = /mcp|servers|extensions|permission|^deny$|^customizations$/i;
 
 export function readFile(candidate: Candidate, document: ConfigDocument, workspace: Workspace): ConfigFile {
   const { root } = document;
@@ -41,8 +43,8 @@ export function readFile(candidate: Candidate, document: ConfigDocument, workspa
   file.entries = placed.flatMap((entry) => readPlaced(file, entry, false));
   rejectWhole(file, workspace);
   // A file that is read twice, for two sections, has its other faults reported once.
-  if (candidate.spec.roots?.some((path) => path.includes('<project>')) && candidate.spec.roots.length === 1)
-    return file;
+  const isSecondReading = candidate.spec.roots?.length === 1 && candidate.spec.roots[0]?.includes('<project>');
+  if (isSecondReading) return file;
   addStrays(file, straysOf(root, candidate.path, new Set(placed.map(({ node }) => node))));
   addDuplicates(file, placed);
   return file;
@@ -135,12 +137,7 @@ function addDuplicates(file: ConfigFile, entries: PlacedEntry[]): void {
   const servers = new Map(entries.map(({ node, name }) => [node, name]));
   for (const { key, offset, parent } of duplicates) {
     const server = owners.get(parent) ?? servers.get(parent.children.get(key) as Node) ?? null;
-    if (
-      server === null &&
-      !isDedicated(file.path) &&
-      !/mcp|servers|extensions|permission|^deny$|^customizations$/i.test(key)
-    )
-      continue;
+    if (server === null && !isDedicated(file.path) && !CONCERNS_SERVERS.test(key)) continue;
     file.problems.push(
       problemAt(file, lineAt(offset), {
         kind: 'duplicate-config-key',

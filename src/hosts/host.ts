@@ -74,6 +74,8 @@ export interface HostFile {
   rejects?: Liberty[];
   voids?: boolean;
   references?: ReferenceSyntax[];
+  /** Whether the search of the folders above goes on past the repository's root. */
+  leavesRepository?: boolean;
   /** Another host's file, read for this one only under `--host`. */
   borrowed?: boolean;
   /** A file of the project whose presence makes the host skip this one. */

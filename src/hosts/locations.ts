@@ -24,17 +24,19 @@ export function candidatesOf(host: Host, scope: Scope | 'all', workspace: Worksp
     .flatMap((spec) => pathsOf(spec, workspace).map((path) => ({ host, spec, path, scope: scopeOf(spec) })));
 }
 
+/** `${VARIABLE}`, `${VARIABLE:-fallback}`, `~` or `<app>`, and then the rest. */
+const USER_PATH = /^(?:\$\{(\w+)(?::-([^}]*))?\}|(~|<app>))\/?(.*)$/;
+
 function pathsOf(spec: HostFile, workspace: Workspace): string[] {
   const { root, home, env, files } = workspace;
   if (scopeOf(spec) === 'project') return expand(root, spec.path, files);
   if (spec.path.startsWith('../')) {
-    return foldersAbove(workspace, spec.path === '../.mcp.json').map((folder) => join(folder, spec.path.slice(3)));
+    return foldersAbove(workspace, spec.leavesRepository === true).map((folder) => join(folder, spec.path.slice(3)));
   }
-  const [, variable, start, rest = ''] =
-    /^(?:\$\{(\w+)(?::-)?)?([^}]*?)(?:\}|(?=\/)(?![^}]*\}))\/?(.*)$/.exec(spec.path) ?? [];
-  if (variable === undefined && start === '') return workspace.platform === 'win32' ? [] : [spec.path];
+  if (spec.path.startsWith('/')) return workspace.platform === 'win32' ? [] : [spec.path];
+  const [, variable = '', fallback, folder, rest = ''] = USER_PATH.exec(spec.path) ?? [];
   const base =
-    (variable && env[variable]) || start?.replace('~', () => home).replace('<app>', () => appFolder(workspace));
+    env[variable] || (fallback ?? folder)?.replace('~', () => home).replace('<app>', () => appFolder(workspace));
   return base && isAbsolute(base) ? expand(base, rest, files) : [];
 }
 

@@ -10,9 +10,9 @@ import { programName } from '../model/wrapper.js';
 import { type FileEntry, problemAt } from './file.js';
 import type { Host } from './host.js';
 import { replaceReferences, spellReference } from './references.js';
-import { locateFile } from './resolve.js';
 import { looksLikeEntry } from './sections.js';
 import { startOf } from './syntax/node.js';
+import { locateFile } from './values.js';
 
 /** What is wrong with an entry that its host does load. */
 export function mistakesIn(entry: FileEntry, fields: JsonObject, workspace: Workspace): ConfigProblem[] {

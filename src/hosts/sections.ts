@@ -32,12 +32,10 @@ export function entriesOf(root: Node, candidate: Candidate, project: string): Pl
   const sections = rootsOf(candidate)
     .filter((path) => path !== '')
     .map((path) => path.split('.').map((key) => (key === '<project>' ? project : key)))
-    .map((keys) => (root.children.has(keys.join('.')) ? [keys.join('.')] : keys))
-    .map((keys) =>
-      keys[0] === 'settings' && nodeAt(root, ['settings', 'mcp.servers']) ? ['settings', 'mcp.servers'] : keys,
-    )
+    .map((keys) => asWritten(root, keys))
     .flatMap((keys) => {
       const node = nodeAt(root, keys);
+      // Under `mcp`, `servers` may be a section or one server's name.
       return node && !(keys.at(-1) === 'servers' && keys.length > 1 && looksLikeEntry(node)) ? [{ keys, node }] : [];
     });
   if (sections.length === 0 && rootsOf(candidate).includes('')) {
@@ -55,6 +53,12 @@ export function entriesOf(root: Node, candidate: Candidate, project: string): Pl
         !sectionNodes.has(node) &&
         (!candidate.host.quirks.includes('any-spelling') || keys[0] !== 'mcp' || looksLikeEntry(node)),
     );
+}
+
+/** VS Code takes the last two keys of a setting nested, or joined as in `"mcp.servers"`. */
+function asWritten(root: Node, keys: string[]): string[] {
+  const joined = [...keys.slice(0, -2), keys.slice(-2).join('.')];
+  return nodeAt(root, joined) ? joined : keys;
 }
 
 /** Entries that stand where the host does not look: under another host's root key, or under none. */

@@ -24,7 +24,7 @@ export const CLAUDE_CODE: Host = defineHost({
     ...MANAGED.flatMap((folder) => [`${folder}/managed-mcp.json`, settingsFile(`${folder}/managed-settings.json`)]),
     { path: STATE, roots: ['projects.<project>.mcpServers'] },
     '.mcp.json',
-    '../.mcp.json',
+    { path: '../.mcp.json', leavesRepository: true },
     STATE,
     settingsFile('.claude/settings.local.json'),
     settingsFile('.claude/settings.json'),
