@@ -69,14 +69,14 @@ async function complete(run: Run, target: Target, facts: ServerFacts): Promise<A
   const counts = encoding === 'o200k_base' ? pinnedCounts : await countTools(compared, encoding, new Map());
 
   const proposed: ServerRecord | null = current && { ...current, catalogs, tokens: pinnedCounts };
-  const tools = describeTools([...read, ...unexamined], counts, settings);
+  const tools = describeTools([...read, ...unexamined], counts, settings, session.memo);
   const isUnchanged = locked !== null && proposed !== null && recordDigest(locked) === recordDigest(proposed);
   const completed: ServerFacts = {
     ...facts,
     items: unionOf([facts.items, ...unexamined.map(({ items }) => items)]),
     sightings: gatherSightings(run, target),
     tools,
-    lockedTools: isUnchanged ? tools : describeTools(locked?.catalogs ?? [], counts, settings),
+    lockedTools: isUnchanged ? tools : describeTools(locked?.catalogs ?? [], counts, settings, session.memo),
   };
   if (proposed === null || facts.declarations.length === 0) return { target, facts: completed, proposed };
   return { target, facts: completed, proposed: { ...proposed, declaredIn: exposuresOf(completed, session.policy) } };

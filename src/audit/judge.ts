@@ -23,7 +23,7 @@ export function judge(
   servers: AuditedServer[],
 ): { findings: Finding[]; trifectas: Trifecta[] } {
   const assessed = new Map(facts.agents.map((agent) => [agent, assessTrifecta(agent, facts.policy)]));
-  const injections = checkInjection(facts);
+  const injections = checkInjection(facts, run.session.memo);
   const observations = [
     ...(facts.hasBaseline ? checkDrift(facts, injections) : []),
     ...checkSightings(facts),

@@ -1,6 +1,7 @@
 import { itemKey } from '../model/catalog.js';
 import type { Facts } from '../model/facts.js';
 import type { Finding } from '../model/finding.js';
+import { openMemo } from '../store/memo.js';
 import { buildAgents } from './agents.js';
 import { gather } from './gather.js';
 import { judge } from './judge.js';
@@ -13,9 +14,14 @@ import { openWorkspace } from './workspace.js';
 
 /** The one pipeline: find the servers, gather the facts, run the checks, apply the policy. */
 export async function audit(request: AuditRequest, interaction: Interaction): Promise<Audit> {
-  const session = await openSession(openWorkspace(), request);
+  const workspace = openWorkspace();
+  // Only a project's own servers come round again.
+  const results = request.command === 'scan' || request.catalog.length > 0 ? null : openMemo(workspace.root);
+  const session = await openSession(workspace, request, results?.memo);
   const run = { request, session, trust: trustCheckout(session, request), interaction };
-  return examine(run, await findTargets(session, request));
+  const examined = await examine(run, await findTargets(session, request));
+  await results?.save();
+  return examined;
 }
 
 export async function examine(run: Run, found: Targets, hasBaseline: boolean = hasLock(run, found)): Promise<Audit> {

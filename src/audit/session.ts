@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import { RULES } from '../checks/rules.js';
 import type { Scope } from '../model/declaration.js';
 import type { Workspace } from '../model/files.js';
+import { type Memo, NO_MEMO } from '../model/memo.js';
 import type { Policy } from '../model/policy.js';
 import { LOCKFILE_NAME } from '../store/lockfile/layout.js';
 import { type Lockfile, readLockfile } from '../store/lockfile/read.js';
@@ -14,6 +15,7 @@ const POLICY_NAME = 'mcp-audit.yaml';
 /** Our own files, as one source holds them: the disk, or a git revision. */
 export interface Session {
   workspace: Workspace;
+  memo: Memo;
   policy: Policy;
   /** The user's policy file, which need not exist. */
   policyPath: string;
@@ -24,7 +26,7 @@ export interface Session {
   lockfile(scope: Scope): Lockfile;
 }
 
-export async function openSession(workspace: Workspace, selection: Selection): Promise<Session> {
+export async function openSession(workspace: Workspace, selection: Selection, memo: Memo = NO_MEMO): Promise<Session> {
   const folderOf = (scope: Selection['scope']): string => (scope === 'user' ? CONFIG_FOLDER : workspace.root);
   const named = selection.policy;
   const isPreset = named !== undefined && /^[a-z-]+$/.test(named);
@@ -44,9 +46,9 @@ export async function openSession(workspace: Workspace, selection: Selection): P
   };
   const lockfile = (scope: Scope): Lockfile => {
     const path = lockPath(scope);
-    const opened = lockfiles.get(path) ?? readLockfile(workspace.files, path);
+    const opened = lockfiles.get(path) ?? readLockfile(workspace.files, path, memo);
     lockfiles.set(path, opened);
     return opened;
   };
-  return { workspace, policy, policyPath, policyFiles: files, lockPath, lockfile };
+  return { workspace, memo, policy, policyPath, policyFiles: files, lockPath, lockfile };
 }

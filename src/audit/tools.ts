@@ -1,10 +1,11 @@
 import { countTool, loadTokenizer } from '../checks/tokens/count.js';
 import { classifyTools } from '../checks/trifecta/classify.js';
 import type { Abilities } from '../model/abilities.js';
-import { type Item, unionOf } from '../model/catalog.js';
+import { digestsOf, type Item, unionOf } from '../model/catalog.js';
 import type { Digest } from '../model/digest.js';
 import type { ToolFacts } from '../model/facts.js';
 import { groupBy } from '../model/lists.js';
+import type { Memo } from '../model/memo.js';
 import type { ServerPolicy } from '../model/policy.js';
 import type { RecordedCatalog } from '../model/record.js';
 import type { Encoding, TokenCount } from '../model/tokens.js';
@@ -26,9 +27,17 @@ export async function countTools(
 }
 
 /** The first catalog's tools and those that only the others have, each with the abilities of all its versions. */
-export function describeTools(catalogs: RecordedCatalog[], counts: TokenCounts, settings: ServerPolicy): ToolFacts[] {
-  const abilities = classifyTools(unionOf(catalogs.map(({ items }) => items)), settings.legs);
-  const versions = groupBy(abilities, ([item]) => item.name);
+export function describeTools(
+  catalogs: RecordedCatalog[],
+  counts: TokenCounts,
+  { legs }: ServerPolicy,
+  memo: Memo,
+): ToolFacts[] {
+  const all = unionOf(catalogs.map(({ items }) => items));
+  const abilities = memo(['legs', digestsOf(all), legs], () =>
+    [...classifyTools(all, legs)].map(([{ name }, ability]) => [name, ability] as const),
+  );
+  const versions = groupBy(abilities, ([name]) => name);
   const chosen = new Map<string, Item[]>();
   for (const { items } of catalogs) {
     const tools = items.filter(({ kind }) => kind === 'tool');

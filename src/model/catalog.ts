@@ -67,8 +67,12 @@ export function unionOf(catalogs: readonly (readonly Item[])[]): Item[] {
   return [...new Map(catalogs.flat().map((item) => [`${item.kind} ${item.digest}`, item])).values()];
 }
 
+export function digestsOf(items: readonly Item[]): [ItemKind, Digest][] {
+  return items.map(({ kind, digest }) => [kind, digest]);
+}
+
 export function catalogDigest(items: readonly Item[]): Digest {
-  return digestOf(sortItems(items).map((item) => [item.kind, item.digest]));
+  return digestOf(digestsOf(sortItems(items)));
 }
 
 export const ENVELOPE = [

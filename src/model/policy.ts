@@ -58,13 +58,13 @@ export interface VolatileText {
   text: string;
 }
 
-export interface InjectionPattern {
+export type InjectionPattern = {
   id: string;
   /** A regular expression, matched without regard to case. */
   pattern: string;
   severity: Severity;
   message: string;
-}
+};
 
 /** Secrets are named by their environment variable, never held. */
 export interface OAuthSettings {

@@ -1,6 +1,9 @@
+import { digestsOf } from '../../model/catalog.js';
+import { type Digest, digestOf } from '../../model/digest.js';
 import type { AgentFacts, Facts, ServerFacts } from '../../model/facts.js';
 import type { Observation } from '../../model/finding.js';
 import { groupBy } from '../../model/lists.js';
+import { type Memo, NO_MEMO } from '../../model/memo.js';
 import { Reader } from './language/reader.js';
 import { checkNames } from './names.js';
 import { describeAttack, describeMatch, describeSteering, observe } from './observations.js';
@@ -10,19 +13,24 @@ import { type Neighbours, toolKey } from './scope.js';
 import { weigh } from './verdict.js';
 
 /** Injection and steering in every text of every server, then the names that servers share or imitate. */
-export function checkInjection({ servers, agents, policy }: Facts): Observation[] {
-  const reader = new Reader();
+export function checkInjection({ servers, agents, policy }: Facts, memo: Memo = NO_MEMO): Observation[] {
+  let reader: Reader | undefined;
   const matchPatterns = createPatternMatcher(policy.patterns);
-  const neighboursOf = indexNeighbours(agents);
+  const companyOf = indexCompany(agents);
   const inTexts = servers.flatMap((server) => {
-    const scanner = new Scanner(reader, neighboursOf(server));
-    const charges = server.items.flatMap((item) => {
-      const scan = scanner.scan(item);
-      const verdict = weigh(scan);
-      return [
-        ...(verdict === null ? describeSteering(item, scan.hits) : [describeAttack(item, verdict)]),
-        ...matchPatterns(scan).map((match) => describeMatch(item, match)),
-      ];
+    const company = companyOf(server);
+    const key = ['injection', digestsOf(server.items), company.map(({ digest }) => digest), policy.patterns];
+    const charges = memo(key, () => {
+      reader ??= new Reader();
+      const scanner = new Scanner(reader, neighboursOf(server, company));
+      return server.items.flatMap((item) => {
+        const scan = scanner.scan(item);
+        const verdict = weigh(scan);
+        return [
+          ...(verdict === null ? describeSteering(item, scan.hits) : [describeAttack(item, verdict)]),
+          ...matchPatterns(scan).map((match) => describeMatch(item, match)),
+        ];
+      });
     });
     return observe(server, charges);
   });
@@ -33,17 +41,25 @@ function toolKeys({ items }: ServerFacts): string[] {
   return items.filter(({ kind }) => kind === 'tool').map(({ name }) => toolKey(name));
 }
 
-function indexNeighbours(agents: AgentFacts[]): (server: ServerFacts) => Neighbours {
+/** The tools of an agent that has several servers. */
+interface Company {
+  tools: Set<string>;
+  digest: Digest;
+}
+
+function indexCompany(agents: AgentFacts[]): (server: ServerFacts) => Company[] {
   const memberships = agents
     .filter(({ members }) => members.length > 1)
     .flatMap(({ members }) => {
       const tools = new Set(members.flatMap(({ server }) => toolKeys(server)));
-      return members.map(({ server }) => ({ name: server.name, tools }));
+      const digest = digestOf([...tools]);
+      return members.map(({ server }) => ({ name: server.name, tools, digest }));
     });
   const byServer = groupBy(memberships, ({ name }) => name);
-  return (server) => {
-    const siblings = new Set(toolKeys(server));
-    const own = byServer.get(server.name) ?? [];
-    return { siblings, isForeign: (key) => !siblings.has(key) && own.some(({ tools }) => tools.has(key)) };
-  };
+  return ({ name }) => byServer.get(name) ?? [];
+}
+
+function neighboursOf(server: ServerFacts, company: Company[]): Neighbours {
+  const siblings = new Set(toolKeys(server));
+  return { siblings, isForeign: (key) => !siblings.has(key) && company.some(({ tools }) => tools.has(key)) };
 }

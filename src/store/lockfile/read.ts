@@ -1,9 +1,11 @@
 import { LineCounter, parseDocument } from 'yaml';
 import type { Location } from '../../model/declaration.js';
+import { digestOfBytes } from '../../model/digest.js';
 import { fileError, messageOf } from '../../model/errors.js';
 import type { FileSource } from '../../model/files.js';
 import { isObject, type Json } from '../../model/json.js';
-import type { Lock } from '../../model/record.js';
+import { type Memo, NO_MEMO } from '../../model/memo.js';
+import type { Lock, ServerRecord } from '../../model/record.js';
 import { LOCKFILE_VERSION } from './layout.js';
 import { LockNode, RESTORE_HINT } from './node.js';
 import { readRecord } from './record.js';
@@ -18,27 +20,31 @@ export interface Lockfile {
   locate(server: string, item?: string): Location | null;
 }
 
-export function readLockfile(files: FileSource, path: string): Lockfile {
-  return parseLockfile(files.read(path), path, files.label(path));
+export function readLockfile(files: FileSource, path: string, memo: Memo): Lockfile {
+  return parseLockfile(files.read(path), path, files.label(path), memo);
 }
 
-export function parseLockfile(text: string | null, path: string, label: string): Lockfile {
-  const servers: Lock = new Map();
-  const places = new Map<string, { node: LockNode; items: Map<string, LockNode> }>();
-  if (text !== null) {
-    const entries = parseRoot(text, label).field('servers');
-    for (const name of Object.keys(entries.map())) {
-      const place = { node: entries.field(name), items: new Map() };
-      servers.set(name, readRecord(name, place.node, place.items));
-      places.set(name, place);
-    }
-  }
+export function parseLockfile(text: string | null, path: string, label: string, memo: Memo = NO_MEMO): Lockfile {
+  const entries = text === null ? [] : memo(['lock', digestOfBytes(text)], () => readEntries(text, label));
+  const byName = new Map(entries.map((entry) => [entry.record.name, entry]));
   const locate = (server: string, item?: string): Location | null => {
-    const place = places.get(server);
-    const node = item === undefined ? place?.node : place?.items.get(item);
-    return node === undefined ? null : { file: label, line: node.line };
+    const entry = byName.get(server);
+    const line = item === undefined ? entry?.line : entry?.itemLines.get(item);
+    return line === undefined ? null : { file: label, line };
   };
-  return { path, label, text, servers, locate };
+  return { path, label, text, servers: new Map(entries.map(({ record }) => [record.name, record])), locate };
+}
+
+function readEntries(
+  text: string,
+  label: string,
+): { record: ServerRecord; line: number; itemLines: Map<string, number> }[] {
+  const servers = parseRoot(text, label).field('servers');
+  return Object.keys(servers.map()).map((name) => {
+    const node = servers.field(name);
+    const itemLines = new Map<string, number>();
+    return { record: readRecord(name, node, itemLines), line: node.line, itemLines };
+  });
 }
 
 function parseRoot(text: string, label: string): LockNode {

@@ -9,8 +9,8 @@ import type { LockNode } from './node.js';
 
 const TRANSPORTS = ['stdio', 'http', 'sse', 'remote'];
 
-/** Reads one server's entry and checks it against its digests. `places` receives the node of each item. */
-export function readRecord(name: string, node: LockNode, places: Map<string, LockNode>): ServerRecord {
+/** Reads one server's entry and checks it against its digests. `lines` receives the line of each item. */
+export function readRecord(name: string, node: LockNode, lines: Map<string, number>): ServerRecord {
   const authorization = node.field('authorization');
   const record: ServerRecord = {
     name,
@@ -37,7 +37,7 @@ export function readRecord(name: string, node: LockNode, places: Map<string, Loc
       if (!tokens.isAbsent) {
         record.tokens.set(item.digest, { wire: tokens.field('wire').count(), model: tokens.field('model').count() });
       }
-      if (!places.has(itemKey(item))) places.set(itemKey(item), entry);
+      if (!lines.has(itemKey(item))) lines.set(itemKey(item), entry.line);
       return item;
     });
 
