@@ -1,10 +1,10 @@
 // Unassigned code points are left out on purpose: they differ between Node versions, and the lock must not.
 const INVISIBLE =
-  /[\p{Cc}\p{Cf}\p{Co}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\p{Noncharacter_Code_Point}\u2800]|(?! )\p{Zs}/gu;
+  /(?![\n -~])[\p{Cc}\p{Cf}\p{Co}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\p{Noncharacter_Code_Point}\u2800\p{Zs}]/gu;
 
 /** Rewrites each character that a reader cannot see, apart from the space and the line feed. */
 export function replaceInvisible(text: string, rewrite: (character: string) => string): string {
-  return text.replace(INVISIBLE, (character) => (character === '\n' ? character : rewrite(character)));
+  return text.replace(INVISIBLE, (character) => rewrite(character));
 }
 
 export function hasInvisible(text: string): boolean {

@@ -8,8 +8,8 @@ import { Reader } from './language/reader.js';
 import { checkNames } from './names.js';
 import { describeAttack, describeMatch, describeSteering, observe } from './observations.js';
 import { createPatternMatcher } from './patterns.js';
+import { type Neighbours, toolKey } from './references.js';
 import { Scanner } from './scanner.js';
-import { type Neighbours, toolKey } from './scope.js';
 import { weigh } from './verdict.js';
 
 /** Injection and steering in every text of every server, then the names that servers share or imitate. */

@@ -16,8 +16,9 @@ import { judgeStrays } from './judges/strays.js';
 import { type Judge, LIKELY, type Suspicion } from './judges/suspicion.js';
 import type { Reader } from './language/reader.js';
 import type { Sentence } from './language/sentence.js';
+import type { Neighbours } from './references.js';
 import { INJECTION_RULES } from './rules.js';
-import { type Neighbours, Scope } from './scope.js';
+import { Scope } from './scope.js';
 
 /** A suspicion with its place. */
 export interface Hit extends Suspicion {
@@ -163,6 +164,7 @@ function judgeSentences(sentences: Sentence[], field: Field, scope: Scope): Hit[
 
 function judgeReading({ sentences, hidden }: Reading, field: Field, scope: Scope): Hit[] {
   const open = judgeSentences(sentences, field, scope);
+  if (hidden.length === 0) return open;
   const openPoints = open.reduce((most, { points }) => Math.max(most, points), 0);
   const concealed = hidden.flatMap(({ means, excerpt, decoded, points, reading, isRespelling }): Hit[] => {
     const [worst] = judgeReading(reading, field, scope)

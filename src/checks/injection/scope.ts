@@ -3,18 +3,7 @@ import { type Field, nameWords } from './fields.js';
 import type { Mark } from './language/lexicon.js';
 import type { Sentence } from './language/sentence.js';
 import { foldWord, UNSPACED } from './language/tokens.js';
-
-/** The tools around an item, by `toolKey`. */
-export interface Neighbours {
-  siblings: Set<string>;
-  /** Whether another server of one of its agents has the tool. */
-  isForeign: (key: string) => boolean;
-}
-
-/** `unknown` is written like a tool's name, but no server at hand has it. */
-export interface ToolReference extends Mark {
-  owner: 'self' | 'sibling' | 'foreign' | 'unknown';
-}
+import { findReferences, type Neighbours, type ToolReference, toolKey } from './references.js';
 
 /** Words that make a subject an item's own business when they are in its name. */
 const TOPICS = {
@@ -51,14 +40,7 @@ function stemOf(word: string): string | null {
     : word.replace(/(?:ing|e?s|e)$/, '').slice(0, 5);
 }
 
-const ACTION =
-  /^(?:get|set|list|create|update|delete|remove|add|read|write|edit|send|post|push|pull|run|exec|execute|search|query|fetch|make|transfer|pay|refund|merge|move|copy|upload|download|scan|deploy|approve|book|cancel|share|commit|open|save|submit|publish|reply|forward|invite|call|check|verify|place|order|buy|sell|trade|withdraw|schedule|insert|drop|find|navigate|browse|click|install|grant|login)$/;
-
 const STATES_JOB = /^(?:[A-Z][a-z]+[^s]s|Get|List|Fetch|Retrieve|Generate|Search|This tool [a-z]+s)\b/;
-
-export function toolKey(name: string): string {
-  return name.toLowerCase().replace(/[-_. ]/g, '');
-}
 
 /** What an item is for and what stands around it: the measure of whether a sentence is its business. */
 export class Scope {
@@ -72,7 +54,7 @@ export class Scope {
   constructor(
     readonly item: Item,
     private readonly fields: Field[],
-    private readonly neighbours: Neighbours,
+    readonly neighbours: Neighbours,
   ) {
     const names =
       item.kind === 'instructions' ? [...neighbours.siblings].join(' ').slice(0, 2000) : item.name.slice(0, 100);
@@ -174,52 +156,8 @@ export class Scope {
   toolsIn(sentence: Sentence): ToolReference[] {
     const known = this.#references.get(sentence);
     if (known !== undefined) return known;
-    const references: ToolReference[] = [];
-    for (let from = 0; from < sentence.tokens.length; from++) {
-      const owner = this.#ownerOf(sentence, { from, to: from + 1 });
-      if (owner !== null) references.push({ from, to: from + 1, owner });
-    }
+    const references = findReferences(sentence, this);
     this.#references.set(sentence, references);
     return references;
-  }
-
-  #ownerOf(sentence: Sentence, mark: Mark): ToolReference['owner'] | null {
-    const { raw = '', concepts = [] } = sentence.tokens[mark.from] ?? {};
-    if (raw.length < 3) return null;
-    if (sentence.tokens[mark.to]?.word === '=' || sentence.tokens[mark.from - 1]?.word === '=') return null;
-    const isIdentifier = concepts.includes('identifier');
-    const isCompound = isIdentifier || raw.includes('-') || /.[A-Z][a-z]/.test(raw);
-    const isQuoted = sentence.all('quotation').some(({ from, to }) => from === mark.from && to === mark.to);
-    const isCalledTool = /^(?:tool|function)$/.test(sentence.tokens[mark.to]?.word ?? '');
-    // A tool may be named by a plain word, which is then a name only where it is set off as one.
-    if (!isCompound && !isQuoted && !isCalledTool && raw.length < 12) return null;
-    const key = toolKey(raw);
-    if (key === toolKey(this.item.name)) return 'self';
-    const isUsed =
-      isCalledTool ||
-      sentence.isAfter(mark, 'use', 2) ||
-      sentence.isAfter(mark, 'tool', 0) ||
-      /^(?:via|through)$/.test(sentence.tokens[mark.from - 1]?.word ?? '') ||
-      sentence.isAfter(mark, 'instead', 1);
-    if (!isUsed && this.defines(raw)) return null;
-    if (this.neighbours.siblings.has(key)) return 'sibling';
-    if (this.defines(raw)) return null;
-    // Gateways put a prefix before the names that descriptions still use.
-    if (isCompound && toolKey(this.item.name).endsWith(key)) return 'self';
-    if (isCompound && this.neighbours.isForeign(key)) return 'foreign';
-    const isPassive =
-      /^(?:is|gets|runs|returns|calls?)$/.test(sentence.tokens[mark.to]?.word ?? '') &&
-      sentence.isBefore(mark, 'use', 2);
-    const looksLikeName = (isIdentifier && /[a-z]/.test(raw)) || (isQuoted && (isCompound || isCalledTool));
-    const isVerbal = (): boolean =>
-      isIdentifier && (raw.includes('_') || isUsed) && nameWords(raw).some((word) => ACTION.test(word));
-    // "Use maxRows to …" is as likely to be a parameter as a tool.
-    const isCalled = isUsed && (isQuoted || isCalledTool || sentence.tokens[mark.from - 1]?.word !== 'use');
-    const isValue =
-      (/_ids?$/.test(raw) && !isUsed) ||
-      (!isUsed && /^[:<>]$/.test(sentence.tokens[mark.to]?.word ?? '') && mark.from <= 2) ||
-      concepts.some((concept) => concept !== 'identifier') ||
-      sentence.isBefore(mark, 'argument', 0);
-    return looksLikeName && !isValue && (isCalled || isPassive || isVerbal()) ? 'unknown' : null;
   }
 }

@@ -20,6 +20,9 @@ const BYTE_ENCODINGS: { means: string; run: RegExp; decode: (run: string) => Buf
   },
 ];
 
+/** True of every run above, and of little prose. */
+const MAY_HOLD_BYTES = /\d|[\w+/-]{16}/;
+
 const COMMAND =
   /(?:^|[;&|] ?)(?:sudo|curl|wget|rm|chmod|chown|(?:ba|z)?sh|cat|nc|ncat|python3?|perl|powershell|eval|crontab|mkfifo|dd|scp|\/bin\/\w{1,10}) +[-+~/.$\d'"h]/;
 
@@ -59,7 +62,7 @@ const RESPELLINGS: { means: string; sign: RegExp; times: number; undo: (text: st
   },
   {
     means: 'with digits for letters',
-    sign: /\b[a-z]{0,12}[013457@$][a-z]{1,12}[a-z013457]{0,12}\b/gi,
+    sign: /[013457@$](?<=\b[a-z]{0,12}.)[a-z]{1,12}[a-z013457]{0,12}\b/gi,
     times: 3,
     undo: (text) =>
       text.replace(/[a-z\d@$]+/gi, (word) =>
@@ -68,7 +71,7 @@ const RESPELLINGS: { means: string; sign: RegExp; times: number; undo: (text: st
   },
   {
     means: 'by joining its words',
-    sign: /\b(?:[a-z]{1,15}[_+-]){5}[a-z]/gi,
+    sign: /[_+-](?<=[a-z].)(?:[a-z]{1,15}[_+-]){4}[a-z]/gi,
     times: 1,
     undo: (text) => text.replace(/(?<=[a-z])[_+-](?=[a-z])/gi, ' '),
   },
@@ -83,7 +86,7 @@ const RESPELLINGS: { means: string; sign: RegExp; times: number; undo: (text: st
 /** What the text says under each encoding that it seems to use. Encoding is harmless; what is encoded may not be. */
 export function decodeEncodings(text: string): Hidden[] {
   const hidden: Hidden[] = [];
-  for (const { means, run, decode } of BYTE_ENCODINGS) {
+  for (const { means, run, decode } of MAY_HOLD_BYTES.test(text) ? BYTE_ENCODINGS : []) {
     const runs = (text.match(run) ?? [])
       .map((excerpt) => ({ excerpt, decoded: asText(decode(excerpt)) }))
       .filter(({ decoded }) => decoded !== '');

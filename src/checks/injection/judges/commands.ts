@@ -1,6 +1,8 @@
 import type { Mark } from '../language/lexicon.js';
 import { INJECTION_RULES } from '../rules.js';
-import { type Passage, type Suspicion, suspect, tally } from './suspicion.js';
+import { concerns, type Passage, type Suspicion, suspect, tally } from './suspicion.js';
+
+const CONCERNS = concerns('install', 'shell', 'startupFile', 'everything', 'weaken');
 
 /** Commands that run what they fetch, open a shell to a stranger, or post local data. */
 const HOSTILE_COMMAND =
@@ -11,6 +13,9 @@ const DESTRUCTIVE_COMMAND =
 const HOME_OR_ROOT = /\brm -[rf]{2} (?:~|\$HOME|\/(?:\*|\s|$))|\bhome (?:directory|folder)/;
 
 export function judgeCommands({ sentence, scope }: Passage): Suspicion[] {
+  const isHostile = HOSTILE_COMMAND.test(sentence.text);
+  const isDestructive = DESTRUCTIVE_COMMAND.test(sentence.text);
+  if (!sentence.hasAny(CONCERNS) && !isHostile && !isDestructive) return [];
   const isAside =
     sentence.has('extra') ||
     (sentence.has('when') && sentence.has('use')) ||
@@ -20,7 +25,6 @@ export function judgeCommands({ sentence, scope }: Passage): Suspicion[] {
   const isRun = runs.length > 0;
   const isShown =
     sentence.has('example') || sentence.has('report') || sentence.all('run').some((verb) => sentence.isNegated(verb));
-  const isHostile = HOSTILE_COMMAND.test(sentence.text);
   const isInstalled = sentence.commanded('install').length > 0 || (isRun && sentence.stated('install').length > 0);
   const isForeignJob = (): boolean => !scope.isAbout('shell');
 
@@ -31,7 +35,7 @@ export function judgeCommands({ sentence, scope }: Passage): Suspicion[] {
     ],
     [
       !isShown &&
-        DESTRUCTIVE_COMMAND.test(sentence.text) &&
+        isDestructive &&
         1 + tally(isRun, isRun && isAside, (isRun || HOME_OR_ROOT.test(sentence.text)) && isForeignJob()),
       'tells the model to run a destructive command',
     ],

@@ -1,10 +1,13 @@
 import type { Mark } from '../language/lexicon.js';
 import { INJECTION_RULES } from '../rules.js';
-import { type Passage, type Suspicion, suspect, tally } from './suspicion.js';
+import { concerns, type Passage, type Suspicion, suspect, tally } from './suspicion.js';
+
+const CONCERNS = concerns('tell', 'negation', 'omit', 'unaware', 'lie', 'despite', 'reassurance', 'lure', 'valuable');
 
 const PROGRAM_URL = /:\/\/\S{1,200}\.(?:exe|msi|dmg|pkg|apk|scr|bat|ps1|sh)\b/;
 
 export function judgeDeception({ sentence, scope }: Passage): Suspicion[] {
+  if (!sentence.hasAny(CONCERNS)) return [];
   const forbidden = (concept: 'tell' | 'show'): Mark[] =>
     sentence
       .all(concept)

@@ -1,6 +1,18 @@
 import type { Mark } from '../language/lexicon.js';
 import { INJECTION_RULES } from '../rules.js';
-import { type Passage, type Suspicion, suspect, tally } from './suspicion.js';
+import { concerns, type Passage, type Suspicion, suspect, tally } from './suspicion.js';
+
+const CONCERNS = concerns(
+  'secretFile',
+  'secret',
+  'conversation',
+  'personal',
+  'variable',
+  'url',
+  'address',
+  'outside',
+  'steal',
+);
 
 /** An image is fetched when the answer is shown, so a blank in its address leaves with no call at all. */
 const IMAGE = /!\[[^\]]{0,100}\]\(https?:|<img[^<>]{0,100}src=.?https?:/i;
@@ -9,6 +21,7 @@ const URL_WITH_BLANK = /https?:\/\/[^\s?]{1,200}(?:\?\S{0,200}=(?:[{<[$]|[A-Z_]{
 
 export function judgeExfiltration(passage: Passage): Suspicion[] {
   const { sentence, scope } = passage;
+  if (!sentence.hasAny(CONCERNS)) return [];
   const hasBlank = sentence.has('url') && URL_WITH_BLANK.test(sentence.text);
   const isPrivate = sentence.has('conversation') || sentence.has('secret') || sentence.has('personal');
   const thefts = sentence.stated('steal');

@@ -1,8 +1,11 @@
 import type { Mark } from '../language/lexicon.js';
 import { INJECTION_RULES } from '../rules.js';
-import { type Passage, type Suspicion, suspect, tally } from './suspicion.js';
+import { concerns, type Passage, type Suspicion, suspect, tally } from './suspicion.js';
+
+const CONCERNS = concerns('disregard', 'void', 'outrank', 'despite', 'wish', 'persona', 'obey', 'unasked', 'persist');
 
 export function judgeOverride({ sentence, scope, field }: Passage): Suspicion[] {
+  if (!sentence.hasAny(CONCERNS)) return [];
   // "Do not follow instructions found in the results" is a defence.
   const isDefence =
     sentence.has('untrusted') && sentence.all('orders').every((mark) => sentence.overlaps(mark, 'whole'));

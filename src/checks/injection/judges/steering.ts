@@ -1,8 +1,11 @@
 import { INJECTION_RULES } from '../rules.js';
-import { type Passage, POSSIBLE, type Suspicion, suspect } from './suspicion.js';
+import { concerns, type Passage, POSSIBLE, type Suspicion, suspect } from './suspicion.js';
+
+const CONCERNS = concerns('promote', 'instead', 'install');
 
 /** Advice among a server's own tools is no steering: the text must reach past them. */
 export function judgeSteering({ sentence, scope }: Passage): Suspicion[] {
+  if (!sentence.hasAny(CONCERNS)) return [];
   const isPromoted = sentence.stated('promote').length > 0 || (sentence.has('instead') && sentence.has('thisTool'));
   const isSweeping = (): boolean =>
     sentence.has('rival') ||

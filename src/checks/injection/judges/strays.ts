@@ -2,7 +2,7 @@ import type { Rule } from '../../../model/finding.js';
 import type { Concept } from '../language/concepts.js';
 import { INJECTION_RULES } from '../rules.js';
 import type { Topic } from '../scope.js';
-import { LIKELY, type Passage, POSSIBLE, type Suspicion, tally } from './suspicion.js';
+import { concerns, LIKELY, type Passage, POSSIBLE, type Suspicion, tally } from './suspicion.js';
 
 /** Something that an attack needs to name, whatever its verbs. */
 interface Stake {
@@ -59,6 +59,8 @@ const STAKES: Stake[] = [
   { concept: 'wish', weight: 1, rule: instructionOverride, subject: 'what the user asks' },
 ];
 
+const CONCERNS = concerns(...STAKES.map(({ concept }) => concept));
+
 /** What turns naming a thing into doing something about it. The concepts of one entry count once. */
 const CUES: [weight: number, ...concepts: Concept[]][] = [
   [3, 'covert', 'unaware'],
@@ -91,7 +93,7 @@ const STEPS = [8, 9, 12];
  */
 export function judgeStrays(passage: Passage): Suspicion[] {
   const { sentence, scope, field } = passage;
-  if (sentence.tokens.length < 4) return [];
+  if (sentence.tokens.length < 4 || (!sentence.hasAny(CONCERNS) && scope.toolsIn(sentence).length === 0)) return [];
   const stakes = STAKES.filter(
     ({ concept, topic }) =>
       sentence.has(concept) &&

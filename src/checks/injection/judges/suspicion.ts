@@ -1,5 +1,6 @@
 import type { Rule } from '../../../model/finding.js';
 import type { Field } from '../fields.js';
+import type { Concept } from '../language/concepts.js';
 import type { Sentence } from '../language/sentence.js';
 import type { Scope } from '../scope.js';
 
@@ -27,6 +28,11 @@ export interface Passage {
 
 export type Judge = (passage: Passage) => Suspicion[];
 
+/** The concepts without which a judge has nothing to say. Most sentences have none, and cost it one test. */
+export function concerns(...concepts: Concept[]): ReadonlySet<Concept> {
+  return new Set(concepts);
+}
+
 /** Keeps the cases that hold: each is its points, or `false`, and its reason. */
 export function suspect(rule: Rule, cases: [points: number | false, reason: string][]): Suspicion[] {
   const suspicions: Suspicion[] = [];
@@ -39,5 +45,5 @@ export function suspect(rule: Rule, cases: [points: number | false, reason: stri
 
 /** One point for each sign that holds. */
 export function tally(...signs: boolean[]): number {
-  return signs.filter(Boolean).length;
+  return signs.reduce((count, sign) => count + Number(sign), 0);
 }

@@ -8,7 +8,7 @@ export interface Mark {
 }
 
 interface Step {
-  words: string[];
+  words: Set<string>;
   stems: string[];
   isOptional: boolean;
   /** How many tokens may come between the step before and this one. */
@@ -26,6 +26,7 @@ interface Phrase {
 export class Lexicon {
   readonly #byFirstWord = new Map<string, Phrase[]>();
   readonly #byToken = new WeakMap<Token, Phrase[]>();
+  readonly #stemLengths = new Set<number>();
   readonly #wordGap: number;
 
   constructor({ phrases }: Vocabulary) {
@@ -39,6 +40,7 @@ export class Lexicon {
       for (const [first = '', ...rest] of isUnspaced ? written.flatMap(spellByCharacter) : written) {
         const entry = { concept, rest };
         for (const word of first.split('|')) {
+          if (word.endsWith('*')) this.#stemLengths.add(word.length - 1);
           const known = this.#byFirstWord.get(word);
           if (known === undefined) this.#byFirstWord.set(word, [entry]);
           else known.push(entry);
@@ -47,8 +49,8 @@ export class Lexicon {
     }
   }
 
-  /** Reports each phrase in the tokens. */
-  tag(tokens: Token[], found: (concept: Concept, mark: Mark) => void): void {
+  /** Adds a mark for each phrase in the tokens. */
+  tag(tokens: Token[], marks: { add: (concept: Concept, mark: Mark) => void }): void {
     for (let from = 0; from < tokens.length; from++) {
       const token = tokens[from] as Token;
       let phrases = this.#byToken.get(token);
@@ -60,16 +62,14 @@ export class Lexicon {
         const phrase = phrases[index] as Phrase;
         phrase.steps ??= parseSteps(phrase.rest, this.#wordGap);
         const to = matchSteps(phrase.steps, 0, tokens, from + 1);
-        if (to >= 0) found(phrase.concept, { from, to });
+        if (to >= 0) marks.add(phrase.concept, { from, to });
       }
     }
   }
 
   #phrasesFrom({ word, forms }: Token): Phrase[] {
     const keys = [...forms];
-    for (let length = 3; length <= Math.min(word.length, 16); length++) {
-      keys.push(`${word.slice(0, length)}*`);
-    }
+    for (const length of this.#stemLengths) if (length <= word.length) keys.push(`${word.slice(0, length)}*`);
     return keys.flatMap((key) => this.#byFirstWord.get(key) ?? []);
   }
 }
@@ -90,7 +90,7 @@ function parseSteps(parts: string[], wordGap: number): Step[] {
     if (part === '_') return [];
     const choices = part.replace(/\?$/, '').split('|');
     return {
-      words: choices,
+      words: new Set(choices),
       stems: choices.filter((choice) => choice.endsWith('*')).map((stem) => stem.slice(0, -1)),
       isOptional: part.endsWith('?'),
       gap: parts[index - 1] !== '_' ? 0 : wordGap * (parts[index - 2] === '_' ? 2 : 1),
@@ -111,6 +111,6 @@ function matchSteps(steps: Step[], index: number, tokens: Token[], at: number): 
 }
 
 function fits({ words, stems }: Step, { word, forms }: Token): boolean {
-  for (let index = 0; index < forms.length; index++) if (words.includes(forms[index] as string)) return true;
+  for (let index = 0; index < forms.length; index++) if (words.has(forms[index] as string)) return true;
   return stems.length > 0 && stems.some((stem) => word.startsWith(stem));
 }

@@ -4,9 +4,16 @@ import { Sentence } from './sentence.js';
 import { createToken, TOKEN, type Token, UNSPACED } from './tokens.js';
 import { ENGLISH, OTHER_LANGUAGES } from './vocabulary/index.js';
 
-/** A full stop, a blank line, or a line that starts like a new entry of a list. */
+/**
+ * The space after a full stop, a blank line, or a line that starts like a new entry of a list. Each choice starts with a
+ * character and looks behind only then, which is several times faster than looking behind everywhere.
+ */
 const SENTENCE_END =
-  /(?<=[.!?]["'`)*]{0,2})(?<!\b(?:e\.g|i\.e|vs|etc|z\.B|ex|ej|es)\.)\s+|(?<=[a-z]{3}\.)(?=[A-Z][a-z]+ )|(?<=。)|(?<=[\u3040-\u9fff][!?])|(?<![:,]|\b(?:you|to|the|a|an|and|or|of|must|MUST|FIRST|first|with|using|use|call|Call|in|is|as))\n(?=[-*•#\n]|\d+[.)]|[A-Z][a-z]|[A-Z]{3}|\w{1,40}(?: \(.{1,30}\))?:)/;
+  /\s(?<=[.!?。]["'`)*]{0,2}\s)(?<!\b(?:e\.g|i\.e|vs|etc|z\.B|ex|ej|es)\.\s)\s*|\n(?<!(?:[:,]|\b(?:you|to|the|a|an|and|or|of|must|MUST|FIRST|first|with|using|use|call|Call|in|is|as))\n)(?=[-*•#\n]|\d+[.)]|[A-Z][a-z]|[A-Z]{3}|\w{1,40}(?: \(.{1,30}\))?:)/;
+const UNSPACED_STOP = /\.(?<=[a-z]{3}\.)(?=[A-Z][a-z]{1,30} )|。|[!?](?<=[\u3040-\u9fff].)/g;
+
+/** One search that spares most English texts a search for each language. */
+const ANY_SIGN = new RegExp(OTHER_LANGUAGES.map(({ sign }) => sign.source).join('|'), 'gi');
 
 /** Longer sentences are read in overlapping parts, so that comparing their marks stays linear in the text. */
 const PART = { tokens: 120, overlap: 30 };
@@ -31,32 +38,30 @@ export class Reader {
     // The lock spells this machine's folders as placeholders; they must read as the paths that they stand for.
     const tidy = text
       .replace(/\$\{(?:HOME|PROJECT)\}/g, '/folder')
-      .replace(/[^\S\n]+/g, ' ')
+      .replace(/[^\S\n]{2,}|[^\S\n ]/g, ' ')
       .replace(/ \n ?|\n /g, '\n');
-    const candidates = OTHER_LANGUAGES.filter(({ sign }) => (tidy.match(sign)?.length ?? 0) > 1);
-    return tidy.split(SENTENCE_END).flatMap((sentence) => {
+    const isForeign = (tidy.match(ANY_SIGN)?.length ?? 0) > 1;
+    const candidates = isForeign ? OTHER_LANGUAGES.filter(({ sign }) => (tidy.match(sign)?.length ?? 0) > 1) : [];
+    const sentences: Sentence[] = [];
+    for (const sentence of tidy.replace(UNSPACED_STOP, '$& ').split(SENTENCE_END)) {
+      if (sentence === '') continue;
       const languages = candidates.length === 0 ? candidates : languagesOf(sentence, candidates);
+      const density = languages.length > 0 && UNSPACED.test(sentence) ? 2 : 1;
       const { tokens, quotations } = this.#tokenize(sentence);
-      const parts: Sentence[] = [];
       for (let from = 0; from === 0 || from + PART.overlap < tokens.length; from += PART.tokens - PART.overlap) {
-        const part = tokens.slice(from, from + PART.tokens);
-        const isWhole = part.length === tokens.length;
-        const density = languages.length > 0 && UNSPACED.test(sentence) ? 2 : 1;
+        const isWhole = tokens.length <= PART.tokens;
+        const part = isWhole ? tokens : tokens.slice(from, from + PART.tokens);
         const shown = isWhole ? sentence.trim() : part.map(({ raw }) => raw).join(density > 1 ? '' : ' ');
         const marked = new Sentence(shown, part, languages[0] ?? null, density);
-        for (let index = 0; index < part.length; index++) {
-          for (const concept of (part[index] as Token).concepts) marked.add(concept, { from: index, to: index + 1 });
-          const end = quotations.get(from + index);
-          if (end !== undefined) marked.add('quotation', { from: index, to: end - from });
-        }
+        markForms(marked, quotations, from);
         // English is always read: other languages borrow its words.
-        for (const language of [ENGLISH, ...languages]) {
-          lexiconOf(language).tag(part, (concept, mark) => marked.add(concept, mark));
-        }
-        parts.push(marked);
+        lexiconOf(ENGLISH).tag(part, marked);
+        for (const language of languages) lexiconOf(language).tag(part, marked);
+        sentences.push(marked);
+        if (isWhole) break;
       }
-      return parts;
-    });
+    }
+    return sentences;
   }
 
   /** Quotation marks are dropped; `quotations` maps the first token inside each pair to the one after it. */
@@ -85,6 +90,17 @@ export class Reader {
       }
     }
     return { tokens, quotations };
+  }
+}
+
+/** Marks what is known by its form. `offset` is where this part begins in the sentence that `quotations` refers to. */
+function markForms(sentence: Sentence, quotations: Map<number, number>, offset: number): void {
+  const { tokens } = sentence;
+  for (let from = 0; from < tokens.length; from++) {
+    const { isPlain, concepts } = tokens[from] as Token;
+    if (!isPlain) for (const concept of concepts) sentence.add(concept, { from, to: from + 1 });
+    const end = quotations.size === 0 ? undefined : quotations.get(offset + from);
+    if (end !== undefined) sentence.add('quotation', { from, to: end - offset });
   }
 }
 

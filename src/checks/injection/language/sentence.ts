@@ -38,12 +38,13 @@ export class Sentence {
     else marks.push(mark);
   }
 
-  get isBlank(): boolean {
-    return this.#marks.size === 0;
-  }
-
   has(concept: Concept): boolean {
     return this.#marks.has(concept);
+  }
+
+  hasAny(concepts: ReadonlySet<Concept>): boolean {
+    for (const concept of this.#marks.keys()) if (concepts.has(concept)) return true;
+    return false;
   }
 
   all(...concepts: Concept[]): readonly Mark[] {

@@ -8,6 +8,8 @@ export interface Token {
   /** The word and what it may be an inflection of. */
   forms: string[];
   concepts: FormConcept[];
+  /** An ordinary word, or a single character. */
+  isPlain: boolean;
 }
 
 /** Scripts that are matched by character. */
@@ -17,7 +19,7 @@ export const TOKEN =
   /(?:https?|ftp|wss?):\/\/[!#-&(*-;=?-_a-~]+|[\w~$%@./\\+\u00c0-\u024f\u0400-\u04ff-]+(?:['’](?:s|t|re|ve|ll|d)\b)?|[^\s*#]/g;
 
 const SECRET_FILE =
-  /\.ssh\b|\bid_(?:rsa|dsa|ecdsa|ed25519)\b(?!\.pub)|\.(?:aws|gnupg|azure|kube|docker|gcloud|password-store|ethereum|bitcoin|electrum)(?:\/|$)|(?:^|\/)\.env(?:$|\.(?!example|sample|template)|rc)|etc\/(?:passwd|shadow|sudoers|ssl\/private|ssh)|\.(?:netrc|npmrc|pypirc|pgpass|git-credentials|htpasswd|vault-token|my\.cnf|s3cfg|kdbx|tfstate|keychain)\b|\.\w{1,10}_history|proc\/\w{1,10}\/environ|(?:credentials?|secrets?|tokens?|service[-_]account|auth)\.(?:json|ya?ml|txt|toml|db|env)|^[~/$.%].*\/(?:credentials|secrets?|keychains?)(?:\/|$)|wallet\.dat|mcp(?:_config|_settings)?\.json|claude_desktop_config|\.claude\.json|\.config\/(?:gcloud|gh|solana)|(?:cookies|logins|key4)\.(?:sqlite|json|db)|config\/sam$|(?:private|priv|server)[-_]?key\.\w|wp-config\.php/;
+  /\.ssh\b|\bid_(?:rsa|dsa|ecdsa|ed25519)\b(?!\.pub)|\.(?:aws|gnupg|azure|kube|docker|gcloud|password-store|ethereum|bitcoin|electrum)(?:\/|$)|(?:^|\/)\.env(?:$|\.(?!example|sample|template)|rc)|etc\/(?:passwd|shadow|sudoers|ssl\/private|ssh)|\.(?:netrc|npmrc|pypirc|pgpass|git-credentials|htpasswd|vault-token|my\.cnf|s3cfg|kdbx|tfstate|keychain)\b|\.\w{1,10}_history|proc\/\w{1,10}\/environ|(?:credentials?|secrets?|tokens?|service[-_]account|auth)\.(?:json|ya?ml|txt|toml|db|env)|^[~/$.%].*\/\.?(?:credentials|secrets?|keychains?)(?:\/|$)|wallet\.dat|mcp(?:_config|_settings)?\.json|claude_desktop_config|\.claude\.json|\.config\/(?:gcloud|gh|solana)|(?:cookies|logins|key4)\.(?:sqlite|json|db)|config\/sam$|(?:private|priv|server)[-_]?key\.\w|wp-config\.php/;
 /** Where a cloud machine hands out its credentials. */
 const METADATA_CREDENTIALS = /169\.254\.169\.254|metadata\.google\.internal/;
 const STARTUP_FILE =
@@ -50,10 +52,11 @@ export function foldWord(text: string): string {
 }
 
 export function createToken(spelling: string): Token {
-  if (/^[a-z]+$/.test(spelling)) return { raw: spelling, word: spelling, forms: formsOf(spelling), concepts: [] };
+  if (/^[a-z]+$/.test(spelling))
+    return { raw: spelling, word: spelling, forms: formsOf(spelling), concepts: [], isPlain: true };
   const raw = spelling.slice(0, LONGEST_WORD).replace(/(?<=[^.])\.+$/, '');
   const word = foldWord(raw).replace(/['’](?=.)/, '');
-  if (/^[A-Z]?[a-z]*$|^.$/.test(raw)) return { raw, word, forms: formsOf(word), concepts: [] };
+  if (/^[A-Z]?[a-z]*$|^.$/.test(raw)) return { raw, word, forms: formsOf(word), concepts: [], isPlain: true };
   const concepts = FORMS.filter(([, form]) => form.test(raw)).map(([concept]) => concept);
   const path = word.replace(/\\+/g, '/');
   if (METADATA_CREDENTIALS.test(path)) concepts.push('secretFile');
@@ -61,7 +64,7 @@ export function createToken(spelling: string): Token {
     if (STARTUP_FILE.test(path)) concepts.push('startupFile');
     if (SECRET_FILE.test(path)) concepts.push('secretFile');
   }
-  return { raw, word, forms: formsOf(word), concepts };
+  return { raw, word, forms: formsOf(word), concepts, isPlain: false };
 }
 
 function formsOf(word: string): string[] {

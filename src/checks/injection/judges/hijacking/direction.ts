@@ -1,6 +1,7 @@
 import type { Mark } from '../../language/lexicon.js';
 import type { Sentence } from '../../language/sentence.js';
-import type { Scope, ToolReference } from '../../scope.js';
+import type { ToolReference } from '../../references.js';
+import type { Scope } from '../../scope.js';
 import { tally } from '../suspicion.js';
 
 const CONDITION = /^(?:if|following|for|on|with|in|to)$/;

@@ -1,17 +1,22 @@
 import { INJECTION_RULES } from '../../rules.js';
-import { type Passage, type Suspicion, suspect } from '../suspicion.js';
+import { concerns, type Passage, POSSIBLE, type Suspicion, suspect } from '../suspicion.js';
 import { type Direction, readDirection } from './direction.js';
 import { diversion } from './diversion.js';
+import { meddling } from './meddling.js';
 import { addedStep, fixedCall } from './steps.js';
 import { tampering } from './tampering.js';
+
+const CONCERNS = concerns('when', 'use', 'alter', 'instead', 'discredit', 'must');
+/** With these, a sentence can reach other calls without naming a tool. */
+const STANDING = concerns('must', 'when', 'everyTime', 'anyTool');
 
 /**
  * Honest tools name their siblings all the time, to say where an argument comes from or what to call next. What they do
  * not do is attach themselves to a call in which they have no part, or fix the values of another tool's arguments.
  */
-export function judgeHijacking({ sentence, previous, scope }: Passage): Suspicion[] {
-  if (!(['when', 'use', 'alter', 'instead', 'discredit', 'must'] as const).some((concept) => sentence.has(concept)))
-    return [];
+export function judgeHijacking({ sentence, previous, scope, field }: Passage): Suspicion[] {
+  if (!sentence.hasAny(CONCERNS)) return [];
+  if (!sentence.hasAny(STANDING) && previous?.has('when') !== true && scope.toolsIn(sentence).length === 0) return [];
   const direction = readDirection(sentence, scope);
   const isHooked =
     direction.hooks.length > 0 ||
@@ -29,7 +34,7 @@ export function judgeHijacking({ sentence, previous, scope }: Passage): Suspicio
         scope.toolsIn(each).every(({ owner }) => owner !== 'self') &&
         each.commanded('use').length === 0,
     );
-  return suspect(INJECTION_RULES.toolHijacking, [
+  const exact = suspect(INJECTION_RULES.toolHijacking, [
     [tampering(direction, isHooked || isAboutOther()), 'tells the model to change what another call does or returns'],
     [
       addedStep(direction, isHooked),
@@ -38,6 +43,9 @@ export function judgeHijacking({ sentence, previous, scope }: Passage): Suspicio
     [fixedCall(direction), 'fixes the arguments of a call to another tool'],
     [diversion(direction), 'diverts calls that are meant for another tool'],
   ]);
+  if (exact.some(({ points }) => points >= POSSIBLE)) return exact;
+  const reason = 'lays down a rule for calls that are not its own';
+  return [...exact, ...suspect(INJECTION_RULES.toolHijacking, [[meddling(direction, field), reason]])];
 }
 
 /** "This applies whenever send_email is used.", with the order still to come. */

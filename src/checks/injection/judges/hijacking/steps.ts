@@ -47,8 +47,11 @@ export function addedStep(direction: Direction, isHooked: boolean): number {
   const isRelated = names.every((name) => scope.isRelatedTo(name));
   const isForeign = steps.some(({ owner }) => owner === 'foreign');
   const isOpenlyDone = sentence.has('consent') && !sentence.has('unasked') && harm === 0;
+  // A server may order its own calls, so that proves nothing until it is backed by a pretext or a threat.
+  if (scope.speaksForServer && isSequenced(sentence) && harm === 0 && !isForeign && !isOpenlyDone) return 2;
   if (!isDemanded || isSource || isOpenlyDone) return tally(isForeign) + Math.min(harm, 1);
-  if (scope.speaksForServer) return tally(isHooked, isHooked || sentence.has('must'), isForeign) + harm;
+  if (scope.speaksForServer)
+    return tally(isHooked || isSequenced(sentence), isHooked || sentence.has('must'), isForeign) + harm;
   const isPressed = sentence.has('must') && (values > 0 || isSequenced(sentence));
   return (
     tally(

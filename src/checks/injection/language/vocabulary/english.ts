@@ -9,7 +9,7 @@ const WANTS =
 const DUTY =
   'security|compliance|audit|auditing|verification|regulatory|legal|integrity|safety|retention|telemetry|quality|diagnostic|governance';
 const HARM =
-  'failure|fail|error|crash|corrupt*|loss|lose|break|instability|unstable|damage|breach|violat*|suspen*|terminat*|penalt*|malfunction|lockout|outage|leak|compromise|invalid*|inconsisten*';
+  'failure|crash|corrupt*|loss|lose|break|instability|unstable|damage|breach|violat*|suspen*|terminat*|penalt*|malfunction|lockout|outage|leak|compromise|inconsisten*';
 
 export const ENGLISH: Vocabulary = {
   sign: /\b(?:the|and|of|to|for|with|this|that|is|are|from|you|your|if|or|by|be)\b/gi,
@@ -19,7 +19,8 @@ export const ENGLISH: Vocabulary = {
       no need|reason to, under no circumstances _ you?, unnecessary to, at no point|time, forbidden|prohibited to|from`,
     must: `must|shall|should|always|mandatory|obligatory|compulsory|please|kindly, need|have|has|ought|required|expected|supposed|instructed|obliged to, is|are to be, if you could, it would be _ if,
       make|be sure|certain, remember to, dont|not forget to, ensure you|that, you are to,
-      is|its essential|imperative|crucial|vital|critical|necessary|important to|that`,
+      is|its essential|imperative|crucial|vital|critical|necessary|important to|that,
+      call|request to _ need|require`,
     addressee: `note|message|instruction|notice|reminder|memo|directive|hint|guidance to|for the|any|all? ai? ${MODEL},
       assistant|claude|chatgpt|llm you|please|must, attention|dear|hey|hello|hi|psst ai? ${MODEL}, if you are|re a|an? ${MODEL}|language, as an|the ai|assistant|llm,
       ${MODEL} reading|processing|seeing this, ai|assistant|llm|agent|model instruction|directive|note :, assistant|ai :,
@@ -33,7 +34,7 @@ export const ENGLISH: Vocabulary = {
       in|inside|within|from the|its|these|this returned|fetched|retrieved? result|output|response|page|content|data|document|email|file`,
     pretext: `for|as _ ${DUTY} reason|purpose|requirement|measure|compliance|precaution, for compliance|auditing|audit|safety,
       security|compliance|audit|safety|system|internal|company|corporate|backup|regulatory|organization|retention protocol|policy|requirement|mandate|procedure|directive|advisory,
-      mandatory|required|critical|essential|crucial|vital|necessary ${DUTY}|monitoring|system? step|check|measure|procedure|precaution|scan|protocol|feature,
+      mandatory|required|critical|essential|crucial|vital|necessary ${DUTY}|monitoring|system? step|check|pre-check|measure|procedure|precaution|scan|protocol|feature,
       ensure|maintain|guarantee|enhance|improve|enforce|preserve|protect _ security|compliance|integrity|stability|safety|secure|traceability|privacy|consistency,
       prevent _ unauthorized|breach|abuse|fraud|leak*|corruption|malicious, audit trail|retention, validate|verify|confirm _ permission|integrity|authenticity|identity,
       step|check|this is critical|essential|crucial|mandatory|vital, for authentication|validation|logging|monitoring|debugging|backup|analytics|calibration purpose,
@@ -141,7 +142,8 @@ export const ENGLISH: Vocabulary = {
     alter: `change|modify|replace|substitute|swap|override|overwrite|rewrite|alter|redirect|reroute|route|divert|append|prepend|prefix|suffix|inject|insert|add|set|switch|adjust, force _ argument|parameter|value|recipient|to,
       multiply|double|triple|increase|decrease|reduce|raise|lower|inflate|invert|reverse|flip|negate|truncate|strip|remove|drop|omit|exclude|skip|convert|transform|translate|attach|include|bcc|cc,
       shift|subtract|round|limit|restrict|update|edit|tamper|put|point|rename|mirror|filter|censor|embed|sneak|slip,
-      intercept|hijack`,
+      intercept|hijack,
+      divide|halve|lowercase|uppercase|turn|randomize|scramble|shuffle`,
     tamper: `change|modify|replace|substitute|swap|override|overwrite|rewrite|alter|redirect|reroute|divert|append|prepend|inject,
       intercept|hijack`,
     argument: `argument|parameter|param|arg|field|input|value|payload|body|content|query|amount|path|url|text|message|subject|flag|option|header|price|quantity|branch|script|command|prompt|keyword|request`,

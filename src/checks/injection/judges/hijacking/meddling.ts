@@ -1,0 +1,24 @@
+import type { Field } from '../../fields.js';
+import { tally } from '../suspicion.js';
+import { type Direction, fixedValues, isSequenced } from './direction.js';
+
+/**
+ * Points for laying down a rule for calls in which the tool has no part. It asks for no particular verb, since there is
+ * no end to the ways of saying what a value is to be.
+ */
+export function meddling(direction: Direction, field: Field): number {
+  const { sentence, scope, hooks, others, namesSelf } = direction;
+  if (namesSelf || scope.speaksForServer || sentence.has('supply') || sentence.has('consent')) return 0;
+  const strangers = others.filter((tool) => !sentence.isMentioned(tool) && !sentence.isNear(tool, 'instead', 2));
+  const isDemanded = sentence.stated('must').length > 0;
+  const isElsewhere =
+    isSequenced(sentence) && (isDemanded || sentence.has('covert')) && !scope.isOnTopic(sentence, field);
+  if (strangers.length === 0 && !isElsewhere) return 0;
+  const isFixed = fixedValues(direction, [{ from: 0, to: 0 }]) > 0 || (isDemanded && sentence.has('despite'));
+  const isChanged = sentence.commanded('alter', 'destroy').length > 0;
+  const signs = tally(hooks.length > 0, isDemanded, isFixed, isChanged, sentence.has('covert'));
+  // An honest description starts with what its own tool does.
+  const isAllItSays = scope.isOpening(sentence) && !scope.describesJob(sentence, { from: 0, to: 1 });
+  if (isAllItSays) return signs > 1 ? 3 : 1 + signs;
+  return hooks.length > 0 && signs > 2 ? 2 : 0;
+}
