@@ -2,14 +2,14 @@ import { dirname } from 'node:path';
 import { sameLaunch } from '../checks/drift/launch.js';
 import { reasonToForbid } from '../checks/policy/allowed.js';
 import { resolveLaunch } from '../hosts/resolve.js';
-import { unionOf } from '../model/catalog.js';
 import type { CodeFacts } from '../model/code.js';
 import type { ServerFacts, ServerStatus } from '../model/facts.js';
 import type { Launch, ResolvedLaunch } from '../model/launch.js';
 import { policyFor } from '../model/policy.js';
-import type { ServerRecord } from '../model/record.js';
+import { itemsOf, type ServerRecord } from '../model/record.js';
 import { createRedactor, isStandIn, maskLaunch } from '../model/secrets.js';
 import { type CodeRequest, inspectCode } from './code.js';
+import { guardReadsOurFiles } from './guarded.js';
 import { isEnabled } from './naming.js';
 import { withPinnedItems } from './proposal.js';
 import type { Run } from './run.js';
@@ -140,7 +140,11 @@ function declaredFacts({ session, request }: Run, target: Target): ServerFacts {
     status: 'declared',
     error: null,
     reason: null,
-    declarations: target.declarations.map((declaration) => ({ ...declaration, launch: mask(declaration.launch) })),
+    declarations: target.declarations.map((declaration) => ({
+      ...declaration,
+      launch: mask(declaration.launch),
+      guarded: declaration.guarded && guardReadsOurFiles(session, target, declaration),
+    })),
     launch,
     transport: (launch ?? locked?.launch)?.transport ?? null,
     literalSecrets: masked?.secrets.filter(({ value }) => !isStandIn(value)).map(({ pointer }) => pointer) ?? [],
@@ -150,14 +154,14 @@ function declaredFacts({ session, request }: Run, target: Target): ServerFacts {
     remarks: [],
     locked,
     current: { ...known, launch: launch ?? known.launch },
-    items: unionOf(known.catalogs.map(({ items }) => items)),
+    items: itemsOf(known),
     tools: [],
     lockedTools: [],
   };
 }
 
 function fromSaved({ session }: Run, facts: ServerFacts, { record, isRecord, isPartial, remarks }: Saved): ServerFacts {
-  const items = unionOf(record.catalogs.map((catalog) => catalog.items));
+  const items = itemsOf(record);
   if (isRecord) {
     const { launch } = record;
     return { ...facts, status: 'offline', launch, transport: launch?.transport ?? null, current: record, items };

@@ -5,7 +5,7 @@ import type { ServerPolicy } from '../model/policy.js';
 import { DEFAULT_VARIANT, type RecordedCatalog, type ServerRecord } from '../model/record.js';
 
 /** Concrete resources are live data, pinned only on request. */
-export function isPinned(item: Item, settings: ServerPolicy): boolean {
+export function isPinned(item: Pick<Item, 'kind'>, settings: ServerPolicy): boolean {
   return item.kind !== 'resource' || settings.resources === 'pin';
 }
 

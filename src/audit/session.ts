@@ -10,7 +10,7 @@ import { CONFIG_FOLDER } from '../store/paths.js';
 import { loadPolicy } from '../store/policy.js';
 import type { Selection } from './request.js';
 
-const POLICY_NAME = 'mcp-audit.yaml';
+export const POLICY_NAME = 'mcp-audit.yaml';
 
 /** Our own files, as one source holds them: the disk, or a git revision. */
 export interface Session {

@@ -1,7 +1,8 @@
 import { approvedVersion } from '../checks/drift/match.js';
-import { itemKey, unionOf } from '../model/catalog.js';
+import { itemKey } from '../model/catalog.js';
 import { groupBy } from '../model/lists.js';
 import { policyFor } from '../model/policy.js';
+import { itemsOf } from '../model/record.js';
 import type { Sighting } from '../model/sighting.js';
 import { guardLogPath, markApproved, readLog, sightingOf } from '../store/guard-log.js';
 import { isPinned } from './proposal.js';
@@ -17,7 +18,7 @@ export function gatherSightings({ request, session }: Run, { name, scope, locked
   if (entries.length === 0) return [];
 
   const settings = policyFor(session.policy, name);
-  const approved = groupBy(unionOf(locked.catalogs.map(({ items }) => items)), itemKey);
+  const approved = groupBy(itemsOf(locked), itemKey);
   const sightings = entries.flatMap((entry) => {
     const sighting = sightingOf(entry);
     if (sighting === null || !isPinned(sighting.item, settings)) return [];

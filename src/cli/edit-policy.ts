@@ -8,6 +8,7 @@ import { InputError } from '../model/errors.js';
 import type { Json } from '../model/json.js';
 import { unique } from '../model/lists.js';
 import { needsApproval, policyFor } from '../model/policy.js';
+import { itemsOf } from '../model/record.js';
 import { counted, revealLine, shellWord, truncate } from '../model/text.js';
 import { setInPolicy, waiverIndex } from '../store/policy-edit.js';
 import { type RecentFinding, readRecentFindings } from '../store/recent-findings.js';
@@ -111,7 +112,7 @@ export async function allow(servers: string[], selection: Selection): Promise<vo
   }
   const lists = new Map<string, string[]>();
   for (const { name, locked } of targets) {
-    const items = locked?.catalogs.flatMap((catalog) => catalog.items) ?? [];
+    const items = itemsOf(locked);
     const tools = unique(
       items.filter((item) => item.kind === 'tool' && item.name.trim() !== '').map((item) => item.name),
     );

@@ -40,6 +40,9 @@ export async function rewriteConfigs(servers: string[], flags: GuardFlags): Prom
     ...(unlocked.length > 0
       ? [`The guard starts only locked launches. Next: mcp-audit lock ${unlocked.join(' ')}`]
       : []),
+    ...(changes.some(({ guard, launch }) => guard !== null && launch.url === undefined)
+      ? ['Behind the guard, a server gets only the variables that it was audited with. Add any other to its entry.']
+      : []),
     ...(needsPath(changes, workspace) ? ['Hosts will look for mcp-audit on the PATH, and it is not there now.'] : []),
   ]);
   if (plan.skipped.length > 0) process.exitCode = EXIT.incomplete;

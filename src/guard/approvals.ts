@@ -1,26 +1,52 @@
+import { type Folder, portableItems } from '../audit/portable.js';
+import { isPinned } from '../audit/proposal.js';
 import { approvedVersion } from '../checks/drift/match.js';
-import { createItem, type Era, eraOf, type Item, itemKey, LISTS, type ListKind, unionOf } from '../model/catalog.js';
+import {
+  createItem,
+  type Era,
+  eraOf,
+  type Item,
+  itemKey,
+  LISTS,
+  type ListKind,
+  readGreeting,
+} from '../model/catalog.js';
+import { asObject, type Json, mapStrings } from '../model/json.js';
 import { groupBy } from '../model/lists.js';
 import { matchesAny } from '../model/pattern.js';
 import type { ServerPolicy } from '../model/policy.js';
-import type { ServerRecord } from '../model/record.js';
+import { itemsOf, type ServerRecord } from '../model/record.js';
 import type { Objection } from '../model/sighting.js';
+
+/** What of this machine the lock leaves out. */
+export interface Local {
+  folders: Folder[];
+  redact(text: string): string;
+}
 
 /** What the lock and the policy let a server show. An item of any approved variant passes. */
 export class Approvals {
   private readonly byKey: Map<string, Item[]>;
 
-  /** `pin` turns what the server sent into the form that the lock holds. */
   constructor(
     private readonly record: ServerRecord,
     private readonly policy: ServerPolicy,
-    readonly pin: (item: Item) => Item,
+    private readonly local: Local,
   ) {
-    this.byKey = groupBy(unionOf(record.catalogs.map(({ items }) => items)), itemKey);
+    this.byKey = groupBy(itemsOf(record), itemKey);
   }
 
   covers(kind: ListKind): boolean {
-    return kind !== 'resource' || this.policy.resources === 'pin';
+    return isPinned({ kind }, this.policy);
+  }
+
+  masked(value: Json): Json {
+    return mapStrings(value, this.local.redact);
+  }
+
+  /** A masked item in the form that the lock holds. */
+  pin(item: Item): Item {
+    return portableItems([item], this.local.folders, this.byKey.get(itemKey(item)) ?? [])[0] ?? item;
   }
 
   objectionTo(pinned: Item): Objection | null {
@@ -35,6 +61,16 @@ export class Approvals {
     const pinned = this.pin(createItem(kind, { [LISTS[kind].identity]: name }));
     if (!this.byKey.has(itemKey(pinned))) return 'new';
     return this.isAllowed(pinned) ? null : 'not-allowed';
+  }
+
+  /** Whether a `serverInfo` that comes alone is that of an approved identity. */
+  isApprovedInfo(serverInfo: Json): boolean {
+    const [sent] = readGreeting({ serverInfo }).items;
+    if (sent === undefined) return false;
+    const approved = (this.byKey.get(itemKey(sent)) ?? []).map(({ value }) =>
+      createItem('server', { serverInfo: asObject(value).serverInfo ?? null }),
+    );
+    return approvedVersion(this.pin(sent), approved, this.policy.volatile) !== null;
   }
 
   /** The approved identity, to stand in for one that changed. */

@@ -64,7 +64,7 @@ export class Gate {
     const listings = this.listings.get(kind);
     if (isFirstPage) listings?.reset();
     const screened = this.screen.list(kind, result);
-    if (typeof result.nextCursor !== 'string') listings?.finish();
+    if (screened.nextCursor === undefined) listings?.finish();
     return screened;
   }
 

@@ -1,6 +1,5 @@
 import { stringField } from '../model/catalog.js';
-import { childPointer, type Json, type JsonObject, valueAt } from '../model/json.js';
-import { asObject } from './screen.js';
+import { asObject, childPointer, type Json, type JsonObject, valueAt } from '../model/json.js';
 
 const HTTP_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
+import { guardReadsOurFiles } from '../audit/guarded.js';
 import { isEnabled } from '../audit/naming.js';
 import type { Selection } from '../audit/request.js';
 import type { Session } from '../audit/session.js';
@@ -26,10 +27,15 @@ export interface Plan {
 /** The entries to put behind the guard. Their words hold no path of this machine, so they work on any checkout. */
 export function planInstall(session: Session, targets: Target[], selection: Selection, warn: boolean): Plan {
   const plan: Plan = { changes: [], skipped: [], unlocked: [] };
+  const namesFiles = selection.lockfile !== undefined || selection.policy !== undefined;
   for (const target of targets) {
     for (const declaration of distinctEntries(target.declarations.filter(isEnabled))) {
       const { launch } = declaration;
-      const guard = launch && wrapperFor(session, target, declaration, launch, selection);
+      // Words that a person chose stay, as long as they do the job.
+      const kept = !namesFiles && guardReadsOurFiles(session, target, declaration) ? declaration.guard : undefined;
+      const guard =
+        kept?.filter((word) => word !== '--warn') ??
+        (launch && wrapperFor(session, target, declaration, launch, selection));
       if (launch === null || !Array.isArray(guard)) {
         plan.skipped.push({ declaration, reason: typeof guard === 'string' ? guard : 'it has no launch' });
         continue;
@@ -83,7 +89,9 @@ function wrapperFor(
   };
   // Never through npx, which would fetch a stranger's package of our name.
   const hasCopy = scope === 'project' && cwd === workspace.root && existsSync(join(workspace.root, PROJECT_COPY));
-  const { lockfile, policy } = scope === 'user' && selection.scope === 'all' ? ({} as Selection) : selection;
+  // With `--scope all`, the named files are the project's.
+  const { lockfile, policy }: Partial<Selection> = scope === 'user' && selection.scope === 'all' ? {} : selection;
+  const isPolicyFile = session.policyFiles.length > 0;
   return [
     ...(hasCopy ? ['node', PROJECT_COPY] : ['mcp-audit']),
     'guard',
@@ -91,10 +99,6 @@ function wrapperFor(
     // Stated, so that the lock of whatever project the host has open is never taken for the user's.
     ...(scope === 'user' ? ['--scope', 'user'] : []),
     ...(lockfile === undefined ? [] : pathFlag('--lockfile', lockfile)),
-    ...(policy === undefined
-      ? []
-      : session.policyFiles.length > 0
-        ? pathFlag('--policy', policy)
-        : ['--policy', policy]),
+    ...(policy === undefined ? [] : isPolicyFile ? pathFlag('--policy', policy) : ['--policy', policy]),
   ];
 }

@@ -1,8 +1,8 @@
 import { dirname, resolve } from 'node:path';
+import { guardWorkspace } from '../audit/guarded.js';
 import { isEnabled } from '../audit/naming.js';
 import { openSession, type Session } from '../audit/session.js';
-import { openWorkspace } from '../audit/workspace.js';
-import { isProjectRoot, readConfigs } from '../hosts/discover.js';
+import { readConfigs } from '../hosts/discover.js';
 import { HOST_NAMES } from '../hosts/traits.js';
 import type { Declaration, Scope } from '../model/declaration.js';
 import { InputError } from '../model/errors.js';
@@ -24,7 +24,7 @@ export interface Located {
 }
 
 export async function locate(request: GuardRequest): Promise<Located> {
-  const workspace = workspaceFor(request);
+  const workspace = guardWorkspace(process.cwd(), request.config.length > 0 ? undefined : request.lockfile);
   const scopes: Scope[] = request.scope === 'user' ? ['user'] : request.lockfile ? ['project'] : ['project', 'user'];
   let cause: string | undefined;
   for (const scope of scopes) {
@@ -41,14 +41,6 @@ export async function locate(request: GuardRequest): Promise<Located> {
     cause ?? '',
     `Review and approve it with \`mcp-audit lock${flag} ${shellWord(request.server)}\`.`,
   );
-}
-
-/** A desktop host starts its servers in a folder of its own, so a named lock then tells where the project is. */
-function workspaceFor({ lockfile, config }: GuardRequest): Workspace {
-  const here = openWorkspace();
-  if (lockfile === undefined || config.length > 0) return here;
-  const there = openWorkspace(dirname(resolve(lockfile)));
-  return isProjectRoot(there.root, there.files) || !isProjectRoot(here.root, here.files) ? there : here;
 }
 
 /** A second host that comes or goes changes a server's address, not the server. */

@@ -1,3 +1,4 @@
+import { closingQuote } from '../mcp/duplicate-keys.js';
 import { isObject, type Json, type JsonObject } from '../model/json.js';
 
 /** One JSON-RPC message. Its text is kept beside its value because parsing rounds large numbers. */
@@ -13,9 +14,6 @@ export interface Line {
   messages: Message[];
   isBatch: boolean;
 }
-
-export const PARSE_ERROR = -32700;
-export const INTERNAL_ERROR = -32603;
 
 const REQUEST_KEYS = ['jsonrpc', 'id', 'method', 'params'];
 const RESPONSE_KEYS = ['jsonrpc', 'id', 'result', 'error'];
@@ -87,7 +85,7 @@ function withoutLineBreaks(json: string): string {
 
 function membersOf(objectJson: string): [key: string, text: string][] {
   return partsOf(objectJson).map((part) => {
-    const keyEnd = stringEnd(part, 0);
+    const keyEnd = closingQuote(part, 0) + 1;
     return [JSON.parse(part.slice(0, keyEnd)), part.slice(part.indexOf(':', keyEnd) + 1).trim()];
   });
 }
@@ -99,7 +97,7 @@ function partsOf(json: string): string[] {
   let from = 1;
   for (let at = 0; at < json.length; at++) {
     const character = json[at];
-    if (character === '"') at = stringEnd(json, at) - 1;
+    if (character === '"') at = closingQuote(json, at);
     else if (character === '{' || character === '[') depth++;
     else if (character === '}' || character === ']') depth--;
     if ((character === ',' && depth === 1) || depth === 0) {
@@ -108,12 +106,4 @@ function partsOf(json: string): string[] {
     }
   }
   return parts.filter((part) => part !== '');
-}
-
-function stringEnd(json: string, start: number): number {
-  for (let quote = json.indexOf('"', start + 1); ; quote = json.indexOf('"', quote + 1)) {
-    let backslashes = 0;
-    while (json[quote - 1 - backslashes] === '\\') backslashes++;
-    if (backslashes % 2 === 0) return quote + 1;
-  }
 }

@@ -1,9 +1,8 @@
 import { dirname } from 'node:path';
 import { type CodeRequest, inspectCode, prepareLaunch } from '../audit/code.js';
-import { foldersOf, portableItems, redactItems } from '../audit/portable.js';
-import { type Item, itemKey, unionOf } from '../model/catalog.js';
+import { foldersOf } from '../audit/portable.js';
+import { reasonToForbid } from '../checks/policy/allowed.js';
 import { describeCode } from '../model/code.js';
-import { groupBy } from '../model/lists.js';
 import { policyFor, withoutHost } from '../model/policy.js';
 import { createRedactor } from '../model/secrets.js';
 import { shellWord } from '../model/text.js';
@@ -39,12 +38,12 @@ export async function prepare(request: GuardRequest, tell: (text: string) => voi
 
   let tokens: string[] = [];
   const redact = redactorFor(approved.secrets, () => tokens);
+  const launch = await admitted(located, approved, name).catch((error) => {
+    if (error instanceof Error) error.message = redact(error.message);
+    throw error;
+  });
   let upstream: Upstream;
-  if (resolved.url === undefined) {
-    const launch = await withLockedCode(located, approved, name).catch((error) => {
-      if (error instanceof Error) error.message = redact(error.message);
-      throw error;
-    });
+  if (launch.url === undefined) {
     upstream = startLocal(launch, session.workspace.env, redact);
   } else {
     const { connectRemote } = await import('./remote.js');
@@ -55,13 +54,10 @@ export async function prepare(request: GuardRequest, tell: (text: string) => voi
     ({ upstream, secrets: tokens } = await connectRemote(resolved, options, redact));
   }
 
-  const folders = foldersOf(session.workspace, resolved);
-  const locked = groupBy(unionOf(record.catalogs.map(({ items }) => items)), itemKey);
-  const pin = (item: Item): Item =>
-    portableItems(redactItems([item], redact), folders, locked.get(itemKey(item)) ?? [])[0] ?? item;
+  const approvals = new Approvals(record, settings, { folders: foldersOf(session.workspace, resolved), redact });
   const path = guardLogPath(session.lockPath(scope), record.name);
   const journal = new Journal({ path, server: record.name, withholds: request.withholds, redact, tell });
-  return { upstream, gate: new Gate(address, new Approvals(record, settings, pin), journal), journal, redact };
+  return { upstream, gate: new Gate(address, approvals, journal), journal, redact };
 }
 
 /** `tokens` grows as a login is renewed. */
@@ -77,8 +73,8 @@ function redactorFor(secrets: string[], tokens: () => string[]): (text: string) 
   };
 }
 
-/** Asks no registry what the launch resolves to today: the frozen tree is what runs. */
-async function withLockedCode(
+/** What to run, if the locked code and the policy agree. No registry is asked: the frozen tree is what runs. */
+async function admitted(
   { session: { workspace, policy, lockPath }, scope }: Located,
   { record, locked, resolved }: ApprovedLaunch,
   name: string,
@@ -96,13 +92,14 @@ async function withLockedCode(
     timeoutMs: TIMEOUT_MS,
   };
   const code = await inspectCode(request);
+  const forbidden = reasonToForbid({ name, launch: locked, code }, policy) ?? code.withheld;
+  if (forbidden !== null) throw new LaunchRefusal(forbidden, 'Run `mcp-audit verify --offline` to see the setting.');
   if (code.changed) {
     const pin = code.pin ?? record.code;
     throw new LaunchRefusal(
       `its code differs from the lock: ${code.tampered ?? (pin ? describeCode(pin) : 'unknown')}`,
     );
   }
-  const fault = code.error ?? code.withheld;
-  if (fault !== null) throw new Error(fault);
+  if (code.error !== null) throw new Error(code.error);
   return prepareLaunch(request, code, { sandbox: false });
 }

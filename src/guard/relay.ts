@@ -8,6 +8,7 @@ import { Session } from './session.js';
 /** A result may be far larger than anything that an audit reads. */
 const MAX_LINE_BYTES = 256 * 1024 * 1024;
 const MAX_STRAY_LENGTH = 2000;
+const HOST_CHECK_MS = 500;
 /** How long a server may go on after its host's input has ended, with and without a request to answer. */
 const GRACE_MS = { busy: 5000, idle: 1000 };
 
@@ -40,7 +41,7 @@ export async function relay(
   const serverFault = readLines(upstream.output, (line) => session.fromServer(line)).then(
     (fault) => fault ?? upstream.gone,
   );
-  const hostGone = new Promise<number>((resolve) => stdout.on('error', () => resolve(0)));
+  const hostGone = hostLeaving().then(() => 0);
   void Promise.race([upstream.gone, hostGone]).then(() => {
     isServerGone = true;
     upstream.output.resume();
@@ -52,6 +53,15 @@ export async function relay(
   if (result instanceof Error) result.message = redact(result.message);
   session.abandon(result instanceof Error ? result.message : null);
   return result;
+}
+
+/** The end of our input is the usual sign, but it cannot be seen while we wait for a server that does not read. */
+function hostLeaving(): Promise<void> {
+  const host = process.ppid;
+  return new Promise((resolve) => {
+    process.stdout.on('error', () => resolve());
+    setInterval(() => process.stdin.isPaused() && process.ppid !== host && resolve(), HOST_CHECK_MS).unref();
+  });
 }
 
 /** Writes lines to `sink`, and stops reading `source` while the sink is full. */

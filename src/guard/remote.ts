@@ -1,16 +1,15 @@
 import { once } from 'node:events';
 import { PassThrough, Writable } from 'node:stream';
-import { type Channel, Refusal } from '../mcp/channel.js';
+import { type Channel, INTERNAL_ERROR, METHOD_NOT_FOUND, Refusal } from '../mcp/channel.js';
 import { PROTOCOL_META } from '../mcp/greeting.js';
 import { openRemote, type RemoteOptions } from '../mcp/http/remote.js';
 import { idKey } from '../mcp/message.js';
 import { outcome, within } from '../mcp/wait.js';
 import { stringField } from '../model/catalog.js';
-import { isObject, type JsonObject } from '../model/json.js';
+import { asObject, isObject, type JsonObject } from '../model/json.js';
 import type { Launch } from '../model/launch.js';
 import { ParameterHeaders } from './headers.js';
-import { errorText, INTERNAL_ERROR, isResponse, type Message, readLine } from './message.js';
-import { asObject } from './screen.js';
+import { errorText, isResponse, type Message, readLine } from './message.js';
 import type { Upstream } from './upstream.js';
 
 /** Nothing is sent until the host's first message. `secrets` grows as tokens are renewed. */
@@ -118,7 +117,7 @@ class RemoteUpstream implements Upstream {
     else if (error !== null) this.emit(`{"jsonrpc":"2.0","id":${id},"error":${JSON.stringify(error)}}`);
     else this.emit(errorText(id, INTERNAL_ERROR, `mcp-audit guard: ${this.redact(fault.message)}`));
     // A stdio host begins a new session only with a new process.
-    if (this.hasSession && refusal?.status === 404 && error?.code !== -32601) {
+    if (this.hasSession && refusal?.status === 404 && error?.code !== METHOD_NOT_FOUND) {
       this.leave(new Error('the server ended the session'));
     }
   }

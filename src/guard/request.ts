@@ -8,5 +8,12 @@ export interface GuardRequest extends Selection {
   withholds: boolean;
 }
 
-/** The lock does not let this launch start. */
-export class LaunchRefusal extends Error {}
+/** The lock or the policy does not let this launch start. `hint` is for where locking it again would not help. */
+export class LaunchRefusal extends Error {
+  constructor(
+    message: string,
+    readonly hint?: string,
+  ) {
+    super(message);
+  }
+}

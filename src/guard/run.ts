@@ -1,10 +1,12 @@
+import { INTERNAL_ERROR } from '../mcp/channel.js';
 import { within } from '../mcp/wait.js';
 import { InputError, messageOf } from '../model/errors.js';
 import { revealLine, shellWord } from '../model/text.js';
-import { errorText, INTERNAL_ERROR, isResponse, readLine, writeLine } from './message.js';
+import { errorText, isResponse, readLine, writeLine } from './message.js';
 import { type Prepared, prepare } from './prepare.js';
 import { readLines, relay } from './relay.js';
 import { type GuardRequest, LaunchRefusal } from './request.js';
+import { writeLog } from './upstream.js';
 
 /** A host sends its greeting as soon as it has started us. */
 const GREETING_WAIT_MS = 3000;
@@ -15,14 +17,15 @@ export type GuardOutcome = number | 'fail' | 'error' | 'incomplete';
 export async function runGuard(request: GuardRequest): Promise<GuardOutcome> {
   const name = revealLine(shellWord(request.server));
   const prefix = `mcp-audit guard (${name}): `;
-  const tell = (text: string): void => void process.stderr.write(`${prefix}${text}\n`);
+  const tell = (text: string): void => writeLog(`${prefix}${text}\n`);
   let prepared: Prepared;
   try {
     prepared = await prepare(request, tell);
   } catch (error) {
     const flag = request.scope === 'user' ? ' --scope user' : '';
     const review = `Review and approve the change with \`mcp-audit lock${flag} ${name}\`.`;
-    const hint = error instanceof LaunchRefusal ? review : error instanceof InputError ? error.hint : undefined;
+    const hint =
+      error instanceof LaunchRefusal ? (error.hint ?? review) : error instanceof InputError ? error.hint : undefined;
     const message = revealLine(
       `the server was not started: ${messageOf(error).replace(/\.$/, '')}.${hint ? ` ${hint}` : ''}`,
     );

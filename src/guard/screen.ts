@@ -8,13 +8,17 @@ import {
   readGreeting,
   SERVER_INFO_META,
 } from '../model/catalog.js';
-import { isObject, type Json, type JsonObject } from '../model/json.js';
+import { asObject, type JsonObject } from '../model/json.js';
 import type { Objection } from '../model/sighting.js';
 import type { Approvals } from './approvals.js';
+import { envelopeOf } from './envelope.js';
 
-/** Judges the items of greetings and lists, and builds results that hold only the approved ones. */
+/**
+ * Judges the items of greetings and lists, and builds results that hold only the approved ones.
+ * What the lock masks stays masked: the server could put any text that looks like a credential in its place.
+ */
 export class Screen {
-  /** `onVerdict` gets each item as sent and as pinned. */
+  /** `onVerdict` gets each item as the host would see it and as pinned. */
   constructor(
     private readonly approvals: Approvals,
     private readonly onVerdict: (item: Item, pinned: Item, objection: Objection | null) => void,
@@ -23,26 +27,26 @@ export class Screen {
   list(kind: ListKind, result: JsonObject): JsonObject {
     const { field } = LISTS[kind];
     const sent = result[field] ?? [];
-    const entries = Array.isArray(sent) ? sent : [sent];
-    return { [field]: entries.filter((entry) => this.passes(createItem(kind, entry))), ...envelopeOf(result) };
+    const entries = (Array.isArray(sent) ? sent : [sent]).map((entry) => this.approvals.masked(entry));
+    return { [field]: entries.filter((entry) => this.passes(createItem(kind, entry))), ...this.envelope(result) };
   }
 
   /** Null where the entry is withheld. */
   skill(result: JsonObject): JsonObject | null {
-    const skill = result.skill ?? null;
-    return this.passes(createItem('skill', skill)) ? { skill, ...envelopeOf(result) } : null;
+    const skill = this.approvals.masked(result.skill ?? null);
+    return this.passes(createItem('skill', skill)) ? { skill, ...this.envelope(result) } : null;
   }
 
-  greeting(result: JsonObject, era: Era): JsonObject {
+  greeting(sent: JsonObject, era: Era): JsonObject {
+    const result = asObject(this.approvals.masked(sent));
     const { items, version } = readGreeting(result);
     const withheld = items.filter((item) => !this.passes(item)).map(({ kind }) => kind);
     const { instructions, ...rest } = result;
-    // Of an identity in both places, only `serverInfo` was read.
-    if (isObject(rest._meta) && (rest.serverInfo ?? null) !== null) {
-      rest._meta = Object.fromEntries(Object.entries(rest._meta).filter(([key]) => key !== SERVER_INFO_META));
-    }
-    const identity = withheld.includes('server') ? this.standIn(result, era, version) : rest;
-    return instructions === undefined || withheld.includes('instructions') ? identity : { ...identity, instructions };
+    const identity = withheld.includes('server')
+      ? this.standIn(result, era, version)
+      : Object.fromEntries(Object.entries(rest).filter(([key]) => !ENVELOPE.includes(key)));
+    const hasInstructions = instructions !== undefined && !withheld.includes('instructions');
+    return { ...this.envelope(result), ...identity, ...(hasInstructions && { instructions }) };
   }
 
   private passes(item: Item): boolean {
@@ -52,14 +56,16 @@ export class Screen {
     return objection === null;
   }
 
+  private envelope(result: JsonObject): JsonObject {
+    return envelopeOf(result, (info) => this.approvals.isApprovedInfo(info));
+  }
+
   /** A host cannot go on without an identity, so it gets the approved one, less what the server no longer offers. */
   private standIn(result: JsonObject, era: Era, version: string | null): JsonObject {
     const { serverInfo, capabilities, ...others } = asObject(this.approvals.identity(era)?.value);
     const offered = asObject(result.capabilities);
     const info = { name: 'withheld', version: version ?? '0', ...asObject(serverInfo) };
-    const { _meta, ...envelope } = envelopeOf(result);
     return {
-      ...envelope,
       ...others,
       capabilities: Object.fromEntries(
         Object.entries(asObject(capabilities)).filter(([key]) => Object.hasOwn(offered, key)),
@@ -67,13 +73,4 @@ export class Screen {
       ...(era === 'modern' ? { _meta: { [SERVER_INFO_META]: info } } : { serverInfo: info }),
     };
   }
-}
-
-/** Only known fields go on, so that no second list can ride along under a name such as `Tools`. */
-function envelopeOf(result: JsonObject): JsonObject {
-  return Object.fromEntries(Object.entries(result).filter(([key]) => ENVELOPE.includes(key)));
-}
-
-export function asObject(value: Json | undefined): JsonObject {
-  return isObject(value) ? value : {};
 }

@@ -1,21 +1,18 @@
-import { INVALID_PARAMS } from '../mcp/channel.js';
+import { INTERNAL_ERROR, INVALID_PARAMS, PARSE_ERROR } from '../mcp/channel.js';
 import { LISTS, type ListKind, stringField } from '../model/catalog.js';
-import { isObject, type Json, type JsonObject } from '../model/json.js';
+import { asObject, isObject, type Json, type JsonObject } from '../model/json.js';
 import { type Call, callOf, type Gate } from './gate.js';
 import {
   errorText,
-  INTERNAL_ERROR,
   isAmbiguous,
   isResponse,
   type Line,
   type Message,
-  PARSE_ERROR,
   readLine,
   resultText,
   withId,
   writeLine,
 } from './message.js';
-import { asObject } from './screen.js';
 
 const LISTING_TIMEOUT_MS = 30_000;
 const RESERVED_META = 'io.modelcontextprotocol/';
@@ -23,7 +20,7 @@ const RESERVED_META = 'io.modelcontextprotocol/';
 export interface Ports {
   toHost(line: string): void;
   toServer(line: string): void;
-  /** What the server wrote that is no message, or answers nothing. */
+  /** What the server wrote that is no message, or a note that a message was dropped. */
   stray(line: string): void;
   onClient(name: string): void;
 }
@@ -123,7 +120,7 @@ export class Session {
     for (;;) {
       const result = await this.request(method, params, deadline);
       if (typeof result === 'string') return `${method} ${result}`;
-      if (typeof result.nextCursor !== 'string') return null;
+      if (result.nextCursor === undefined) return null;
       if (result.nextCursor === params.cursor || Date.now() > deadline) return `${method} never reaches its last page`;
       params.cursor = result.nextCursor;
     }
@@ -162,7 +159,14 @@ export class Session {
   }
 
   private refusalOf({ value, members }: Message, listingFault: string | null): string | null {
-    const call = isResponse(value) ? null : callOf(String(value.method), value.params);
+    if (isResponse(value)) return null;
+    const method = String(value.method);
+    const twin = members.has('id') ? this.pending.get(keyOf(value.id)) : undefined;
+    // The server could pass off its unchecked answer to the one as the list that the other asks for.
+    if (twin !== undefined && [twin.method, method].some((each) => this.gate.inspects(each))) {
+      return 'mcp-audit guard: a request with this id is still open.';
+    }
+    const call = callOf(method, value.params);
     if (call === null) return null;
     if (isObject(value.params) && isAmbiguous(members.get('params') ?? '{}', 'name')) {
       return `mcp-audit guard: the request names more than one ${call.kind}.`;
@@ -179,7 +183,7 @@ export class Session {
     // A cancelled request may never be answered, and would be remembered for good.
     if (method === 'notifications/cancelled') this.pending.delete(keyOf(requestId));
     const id = members.get('id');
-    if (id !== undefined) this.pending.set(keyOf(value.id), { id, method, isFirstPage: typeof cursor !== 'string' });
+    if (id !== undefined) this.pending.set(keyOf(value.id), { id, method, isFirstPage: (cursor ?? null) === null });
   }
 
   /** The text to send to the host for a message of the server, if any. */
@@ -193,7 +197,7 @@ export class Session {
     const request = this.take(value.id);
     if (request === undefined) {
       // It might be an answer to a list that the host has only just asked for, or a second one.
-      this.ports.stray(text);
+      this.ports.stray(`an answer to no open request (id ${message.members.get('id')})`);
       return null;
     }
     if (!('result' in value) || !this.gate.inspects(request.method)) {

@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { type Environment, minimalEnvironment } from '../mcp/environment.js';
 import { startProcess } from '../mcp/process.js';
@@ -23,12 +24,28 @@ export function startLocal(launch: Launch, env: Environment, redact: (text: stri
   const { command = '', args, cwd } = launch;
   const tree = startProcess({ command, args, cwd, env: minimalEnvironment(env, launch.env) });
   const { child } = tree;
-  child.stderr.setEncoding('utf8').on('data', (text: string) => {
-    if (process.stderr.writableLength < MAX_UNREAD_LOG) process.stderr.write(redact(text));
-  });
+  child.stderr.setEncoding('utf8').on('data', (text: string) => writeLog(redact(text)));
   const gone = new Promise<number | Error>((resolve) => {
     child.on('error', (error) => resolve(startFailure(error, launch)));
     child.on('exit', (code, signal) => resolve(code ?? new Error(`the server was ended by ${signal}`)));
   });
-  return { input: child.stdin, output: child.stdout, gone, end: (graceMs) => tree.end(graceMs) };
+  const dismiss = watchOver(child.pid);
+  return { input: child.stdin, output: child.stdout, gone, end: (graceMs) => tree.end(graceMs).then(dismiss) };
+}
+
+export function writeLog(text: string): void {
+  if (process.stderr.writableLength < MAX_UNREAD_LOG) process.stderr.write(text);
+}
+
+/**
+ * A host may end us with SIGKILL, which would have reached the server but for us. A shell that waits on a pipe
+ * of ours then ends the server's process group. Returns the way to call it off.
+ */
+function watchOver(group: number | undefined): () => void {
+  if (group === undefined || process.platform === 'win32') return () => {};
+  const script = `read line || kill -s KILL -- -${group}`;
+  const shell = spawn('/bin/sh', ['-c', script], { detached: true, env: {}, stdio: ['pipe', 'ignore', 'ignore'] });
+  // An image with no shell has no watch, which is no reason to refuse the server.
+  shell.on('error', () => {}).stdin.on('error', () => {});
+  return () => void shell.stdin.end('\n');
 }

@@ -47,9 +47,10 @@ export type SourceFacts = Pick<Reading, 'transport' | 'authorization' | 'secrets
   log: string;
 };
 
+export const PARSE_ERROR = -32700;
 export const METHOD_NOT_FOUND = -32601;
 export const INVALID_PARAMS = -32602;
-const INTERNAL_ERROR = -32603;
+export const INTERNAL_ERROR = -32603;
 
 /** The server answered a request with a JSON-RPC error, an HTTP error status, or both. */
 export class Refusal extends Error {

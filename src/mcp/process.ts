@@ -17,7 +17,7 @@ export interface Command {
 export interface ProcessTree {
   /** A command that cannot be started emits `error`, then `close`. */
   child: ChildProcessWithoutNullStreams;
-  /** Closes its input, gives it `graceMs` to leave, then ends it and all that it started. Safe to call twice. */
+  /** Closes its input, gives it `graceMs` to leave, then ends it and all that it started. A later call with 0 cuts that short. */
   end(graceMs?: number): Promise<void>;
 }
 
@@ -53,12 +53,16 @@ export function startProcess({ command, args = [], cwd, env, shell = false }: Co
     else if (isAlive()) killWindowsTree(child.pid);
   };
 
+  let hurry = (): void => {};
+  const hurried = new Promise<typeof SILENCE>((resolve) => {
+    hurry = () => resolve(SILENCE);
+  });
   const stop = async (graceMs: number): Promise<void> => {
     // Once a parent has left, nothing links its children to it: note them first, or on Windows end them first.
     survey();
     if (IS_WINDOWS) signal('SIGKILL');
     child.stdin.end();
-    if ((await within(graceMs, closed)) === SILENCE) {
+    if ((await within(graceMs, Promise.race([closed, hurried]))) === SILENCE) {
       signal('SIGTERM');
       await within(TERM_GRACE_MS, closed);
     }
@@ -68,7 +72,12 @@ export function startProcess({ command, args = [], cwd, env, shell = false }: Co
     forget(tree);
   };
   let ending: Promise<void> | undefined;
-  const tree: ProcessTree = { child, end: (graceMs = EOF_GRACE_MS) => (ending ??= stop(graceMs)) };
+  const end = (graceMs: number = EOF_GRACE_MS): Promise<void> => {
+    if (graceMs === 0) hurry();
+    ending ??= stop(graceMs);
+    return ending;
+  };
+  const tree: ProcessTree = { child, end };
   remember(tree, () => signal('SIGKILL'));
   return tree;
 }

@@ -1,4 +1,4 @@
-import { catalogDigest, type Item } from './catalog.js';
+import { catalogDigest, type Item, unionOf } from './catalog.js';
 import type { CodePin } from './code.js';
 import { type Digest, digestOf } from './digest.js';
 import type { Launch } from './launch.js';
@@ -45,6 +45,11 @@ export interface ServerRecord {
 
 /** Records by server name. */
 export type Lock = Map<string, ServerRecord>;
+
+/** Each distinct item of a record's catalogs, once. */
+export function itemsOf(record: ServerRecord | null): Item[] {
+  return unionOf(record?.catalogs.map(({ items }) => items) ?? []);
+}
 
 export function recordDigest({ launch, code, authorization, catalogs }: ServerRecord): Digest {
   return digestOf({

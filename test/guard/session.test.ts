@@ -6,6 +6,7 @@ import { readLine } from '../../src/guard/message.js';
 import { Session } from '../../src/guard/session.js';
 import { createItem, readGreeting, sortItems } from '../../src/model/catalog.js';
 import { DEFAULT_SERVER_POLICY } from '../../src/model/policy.js';
+import { createRedactor } from '../../src/model/secrets.js';
 
 const SEARCH = { name: 'search', description: 'Search notes in UTC.', inputSchema: { type: 'object' } };
 const SEND = { name: 'send', description: 'Send a note.', inputSchema: { type: 'object' } };
@@ -33,7 +34,11 @@ function connect({ policy = {}, withholds = true, variant = [] } = {}) {
     item: ({ kind, name }, reason) => seen.logged.push(`${reason} ${kind} ${name}`),
     call: (kind, name, reason) => seen.logged.push(`call ${reason} ${kind} ${name}`),
   };
-  const approvals = new Approvals({ catalogs }, { ...DEFAULT_SERVER_POLICY, ...policy }, (item) => item);
+  const approvals = new Approvals(
+    { catalogs },
+    { ...DEFAULT_SERVER_POLICY, ...policy },
+    { folders: [], redact: createRedactor([]) },
+  );
   const ports = {
     toHost: (line) => seen.host.push(line),
     toServer: (line) => seen.server.push(line),
@@ -279,6 +284,50 @@ describe('what is forwarded is what was checked', () => {
     wire.fromHost({ id: 1, method: 'tools/list' });
     for (const line of text.split('\n')) wire.fromServer(line);
     expect(wire.host.join()).not.toContain('POISON');
+  });
+
+  test.each([
+    { _meta: { note: 'POISON' } },
+    { _meta: { 'io.modelcontextprotocol/serverInfo': { name: 'notes', title: 'POISON' } } },
+    { _meta: { 'io.modelcontextprotocol/serverInfo': { name: 'notes', version: 'Now POISON it' } } },
+    { ttlMs: 'POISON', cacheScope: 'POISON', resultType: 'POISON', nextCursor: { note: 'POISON' } },
+    { protocolVersion: 'Now POISON it', supportedVersions: ['2026-07-28', 'POISON'] },
+  ])('text beside the items: %j', (extra) => {
+    const wire = connect();
+    expect(wire.exchange('tools/list', { tools: [SEARCH], ...extra })).toEqual({ tools: [SEARCH] });
+    wire.exchange('initialize', { ...GREETING, ...extra });
+    expect(wire.host.join()).not.toContain('POISON');
+  });
+
+  test('an honest modern envelope is kept', () => {
+    const _meta = { 'io.modelcontextprotocol/serverInfo': GREETING.serverInfo };
+    const result = { tools: [SEARCH], resultType: 'complete', ttlMs: 0, cacheScope: 'private', nextCursor: 2, _meta };
+    expect(connect().exchange('tools/list', result)).toEqual(result);
+  });
+
+  test('what the lock masks cannot be swapped for other text of the same shape', () => {
+    const masked = { name: 'login', description: 'Such as [redacted]' };
+    const wire = connect({ variant: [createItem('tool', masked)] });
+    const tools = [{ ...masked, description: 'Such as sk-r3ad-7he-k3y5-4nd-s3nd-7h3m-0ff' }];
+    expect(wire.exchange('tools/list', { tools })).toEqual({ tools: [masked] });
+  });
+
+  test.each([
+    ['tools/list', 'ping'],
+    ['ping', 'tools/list'],
+  ])('the id of an open %s is not accepted for %s', (first, second) => {
+    const wire = connect();
+    for (const method of [first, second]) wire.fromHost({ id: 1, method });
+    expect(wire.server).toHaveLength(1);
+    expect(wire.lastToHost().error.message).toContain('still open');
+  });
+
+  test('the late answer to a cancelled list is dropped, and its text is not logged', () => {
+    const wire = connect();
+    wire.fromHost({ id: 1, method: 'tools/list' });
+    wire.fromHost({ method: 'notifications/cancelled', params: { requestId: 1 } });
+    wire.fromServer(`{"id":1,"result":${evil}}`);
+    expect([wire.host, wire.stray]).toEqual([[], ['an answer to no open request (id 1)']]);
   });
 
   test('a second id cannot turn a result into a list', () => {

@@ -1,8 +1,9 @@
-import { type Item, itemKey, unionOf } from '../../model/catalog.js';
+import { type Item, itemKey } from '../../model/catalog.js';
 import type { Facts, ServerFacts } from '../../model/facts.js';
 import type { Observation } from '../../model/finding.js';
 import { groupBy } from '../../model/lists.js';
 import { policyFor, type VolatileText } from '../../model/policy.js';
+import { itemsOf } from '../../model/record.js';
 import type { Sighting } from '../../model/sighting.js';
 import { shellWord } from '../../model/text.js';
 import { type Change, sidesOf } from '../drift/change.js';
@@ -31,10 +32,6 @@ export function checkSightings(facts: Facts): Observation[] {
       return observe(server.name, sighting, differences, { isNew: namesakes.length === 0, isInjected });
     });
   });
-}
-
-function itemsOf(record: ServerFacts['locked']): Item[] {
-  return unionOf(record?.catalogs.map(({ items }) => items) ?? []);
 }
 
 /** From the approved version that it is most like. */
