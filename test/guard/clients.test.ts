@@ -1,13 +1,6 @@
-import { join } from 'node:path';
 import { CreateMessageRequestSchema, ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test } from 'vitest';
-import { ROOT } from '../support/project.js';
-import { connect, fixture, guarded, lockedProject, logText } from './support.js';
-
-const installed = (name, ...args) => ({
-  command: process.execPath,
-  args: [join(ROOT, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`), ...args],
-});
+import { connect, fixture, guarded, installed, lockedProject, logText } from './support.js';
 
 const call = (client, name, values = {}) => client.callTool({ name, arguments: values });
 

@@ -13,6 +13,11 @@ export const fixture = (name, ...args) => ({
   args: [join(ROOT, 'test/servers', name), ...args],
 });
 
+export const installed = (name, ...args) => ({
+  command: process.execPath,
+  args: [join(ROOT, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`), ...args],
+});
+
 export async function lock(project, args = [], options = {}) {
   const { code, stdout, stderr } = await project.run(['lock', '--yes', ...args], options);
   expect(code, stdout + stderr).toBe(0);

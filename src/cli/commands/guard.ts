@@ -45,18 +45,14 @@ export function addGuard(program: Command): void {
 }
 
 async function guard(words: string[], flags: GuardFlags): Promise<void> {
-  // The parser drops the `--` that parts a name from a command.
-  const dashes = process.argv.indexOf('--');
-  const commandLine = dashes < 0 ? [] : process.argv.slice(dashes + 1);
-  const servers = words.slice(0, words.length - commandLine.length);
   if (flags.install || flags.uninstall || flags.clear) {
     const { clearSightings, rewriteConfigs } = await import('../guard-setup.js');
     return (flags.clear ? clearSightings : rewriteConfigs)(words, flags);
   }
 
-  const [server, ...others] = servers;
-  const [command, ...args] = commandLine;
-  if (server === undefined || others.length > 0 || (command === undefined) === (flags.url === undefined)) {
+  // The `--` is not insisted on: PowerShell and the MCP Inspector take it for their own.
+  const [server, command, ...args] = words;
+  if (server === undefined || (command === undefined) === (flags.url === undefined)) {
     throw new InputError(
       'guard needs one server name, and either a command after -- or --url',
       'Add --help for usage.',

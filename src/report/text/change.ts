@@ -49,6 +49,7 @@ function bodyOf({ rule, severity, message, items, evidence, remedy }: Finding, o
     }
     case 'instructions-changed':
     case 'description-changed':
+    case 'guard-sighting':
       return editLines(items, PROSE_LIMIT, Infinity, options);
     case 'schema-changed':
     case 'annotations-changed':
