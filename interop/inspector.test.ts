@@ -1,10 +1,11 @@
+// Needs `npm ci --prefix interop`, and Node 22 or later: this one, or the one that NODE22 names.
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { guarded, installed, lockedProject, logText } from '../test/guard/support.js';
+import { fixture, guarded, installed, lockedProject, logText } from '../test/guard/support.js';
 import { finished, ROOT } from '../test/support/project.js';
 
-const INSPECTOR = join(ROOT, 'interop/node_modules/@modelcontextprotocol/inspector-cli/build/cli.js');
+const INSPECTOR = join(ROOT, 'interop/node_modules/.bin/mcp-inspector');
 
 const call = (tool, ...values) => ['tools/call', '--tool-name', tool, ...values.flatMap((one) => ['--tool-arg', one])];
 const CASES = {
@@ -20,6 +21,10 @@ const CASES = {
     ],
   ],
   filesystem: [installed('filesystem', 'docs'), [['tools/list'], call('read_text_file', 'path=a.txt')]],
+  'a modern server': [
+    fixture('sdk2.mjs', 'modern'),
+    [['tools/list'], call('search', 'query=tea')].map((request) => [...request, '--protocol-era', 'modern']),
+  ],
 };
 
 test.each(Object.keys(CASES))('the Inspector gets the same from %s through the guard', async (name) => {
@@ -28,7 +33,7 @@ test.each(Object.keys(CASES))('the Inspector gets the same from %s through the g
   project.write('inspector.json', { mcpServers: { direct: entry, guarded: guarded(entry) } });
   const inspect = (server, request) => {
     const words = [INSPECTOR, '--cli', '--config', 'inspector.json', '--server', server, '--method', ...request];
-    return finished(spawn(process.execPath, words, { cwd: project.dir, env: project.env }));
+    return finished(spawn(process.env.NODE22 ?? process.execPath, words, { cwd: project.dir, env: project.env }));
   };
   for (const request of requests) {
     const [direct, fronted] = await Promise.all([inspect('direct', request), inspect('guarded', request)]);

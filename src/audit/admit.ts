@@ -95,6 +95,7 @@ export async function admit(run: Run, target: Target, consented: boolean): Promi
     mode: 'offline',
     consented,
     workspace: session.workspace,
+    scope: target.scope,
     folder: dirname(session.lockPath(target.scope)),
     trusted: run.trust.files,
     policy: session.policy,

@@ -79,13 +79,17 @@ async function admitted(
   { record, locked, resolved }: ApprovedLaunch,
   name: string,
 ): Promise<ApprovedLaunch['resolved']> {
+  // npx would heed the project that the host has open. The frozen tree does not, so neither need we.
+  const { kind, settings, scripts } = record.code ?? {};
+  const ignoresProject = scope === 'user' && kind === 'npm' && !settings && !scripts && locked.cwd === undefined;
   const request: CodeRequest = {
     name,
     written: locked,
-    resolved,
+    resolved: ignoresProject ? { ...resolved, cwd: workspace.home } : resolved,
     locked: record.code,
     mode: 'offline',
-    workspace,
+    workspace: ignoresProject ? { ...workspace, root: workspace.home } : workspace,
+    scope,
     folder: dirname(lockPath(scope)),
     trusted: workspace.files,
     policy: { ...policy, packages: { ...policy.packages, advisories: false } },
@@ -101,5 +105,6 @@ async function admitted(
     );
   }
   if (code.error !== null) throw new Error(code.error);
-  return prepareLaunch(request, code, { sandbox: false });
+  const launch = await prepareLaunch(request, code, { sandbox: false });
+  return ignoresProject ? { ...launch, cwd: resolved.cwd } : launch;
 }

@@ -8,7 +8,7 @@ import type { ScriptTarget } from './target.js';
 export function inspectScript(request: CodeRequest, launch: Recognised<ScriptTarget>): Partial<CodeFacts> {
   const entry = entryOf(launch);
   if (entry === null) return absent(request, 'no script file was found for it');
-  const pin = pinEntry(entry, launch.target.executed, request.workspace.root);
+  const pin = pinEntry(entry, launch.target.executed, namingRoot(request));
   if (pin !== null) return { pin: { ...pin, ...namedScripts(request, launch) }, enforcement: 'pinned' };
   return { unpinnable: { reason: 'it is a program that differs from machine to machine', downloads: false } };
 }
@@ -22,9 +22,14 @@ export function absent({ locked, mode }: CodeRequest, reason: string): Partial<C
   return { pin: locked, enforcement: 'pinned', error };
 }
 
-export function namedScripts({ workspace, locked, mode }: CodeRequest, launch: Recognised): Pick<CodePin, 'scripts'> {
+export function namedScripts(request: CodeRequest, launch: Recognised): Pick<CodePin, 'scripts'> {
+  const { locked, mode } = request;
   const paths = furtherScripts(launch);
   const isUnbuilt = mode === 'offline' && paths.length > 0 && paths.every((path) => kindOf(path) === null);
-  const scripts = isUnbuilt ? (locked?.scripts ?? {}) : digestsOf(paths, workspace.root);
+  const scripts = isUnbuilt ? (locked?.scripts ?? {}) : digestsOf(paths, namingRoot(request));
   return Object.keys(scripts).length === 0 ? {} : { scripts };
+}
+
+function namingRoot({ scope, workspace }: CodeRequest): string {
+  return scope === 'user' ? workspace.home : workspace.root;
 }

@@ -1,4 +1,5 @@
 import type { CodePin } from '../model/code.js';
+import type { Scope } from '../model/declaration.js';
 import type { FileSource, Workspace } from '../model/files.js';
 import type { Launch } from '../model/launch.js';
 import type { Policy } from '../model/policy.js';
@@ -17,6 +18,8 @@ export interface CodeRequest {
   /** Until the launch has consent, only the user's own registries are contacted: see `CodeFacts.awaitsConsent`. */
   consented?: boolean;
   workspace: Workspace;
+  /** A user's scripts are named from the home folder, so that the name is the same wherever a command runs. */
+  scope?: Scope;
   /** The lockfile's folder, which holds the frozen lists. */
   folder: string;
   /** Where the frozen lists are read. */

@@ -64,7 +64,7 @@ function block(value: Json, column: number): string {
   const options = { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true } as const;
   // Only double quotes have escapes for invisible characters, and a bare `<<` is a merge.
   const json = JSON.stringify(value);
-  const needsEscapes = hasInvisible(json) || /\\|"<<"/.test(json);
+  const needsEscapes = hasInvisible(json) || /\\|"<<"/.test(json.replace(/\\["\\]/g, ''));
   const yaml = needsEscapes
     ? escapeInvisibleInJson(
         stringify(value, { ...options, defaultKeyType: 'QUOTE_DOUBLE', defaultStringType: 'QUOTE_DOUBLE' }),

@@ -1,18 +1,13 @@
 import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { FILES, WEB } from '../checks/trifecta/catalogs.js';
 import { serve } from '../servers/remote.mjs';
 import { streamableHandler } from '../servers/sdk1.mjs';
 import { CLI, catalogServer, createProject, ROOT } from '../support/project.js';
 import { connect, lock, toolNames } from './support.js';
 
-const tool = (name, description) => ({ name, description, inputSchema: { type: 'object' } });
-const CATALOG = {
-  tools: [
-    tool('read_file', 'Read a file from the local disk.'),
-    tool('fetch_page', 'Fetch a web page from any URL and return its text.'),
-  ],
-};
+const CATALOG = { tools: [...FILES, ...WEB] };
 const NOTES = catalogServer('notes.json');
 const [COMMAND, ARGS] = [NOTES.command, NOTES.args].map((value) => JSON.stringify(value));
 const TOKEN = { DOCS_TOKEN: 'fake-Zq81xK0pWm52' };
@@ -66,7 +61,7 @@ test("six hosts' configs are wrapped with no drift, work in another checkout, an
   const teammate = createProject();
   cpSync(project.dir, teammate.dir, { recursive: true, verbatimSymlinks: true });
   const { notes, docs } = JSON.parse(teammate.read('.mcp.json')).mcpServers;
-  expect(await toolNames(await connect(teammate, notes))).toEqual(['read_file', 'fetch_page']);
+  expect(await toolNames(await connect(teammate, notes))).toHaveLength(5);
   expect(docs.env).toEqual({ DOCS_TOKEN: '${DOCS_TOKEN}' });
   const sentBy = async ({ command, args }) => {
     expect(await toolNames(await connect(teammate, { command, args, env: TOKEN }))).toEqual(['search']);
@@ -82,7 +77,7 @@ test("six hosts' configs are wrapped with no drift, work in another checkout, an
 test('the trifecta and token figures follow the allowlist only while a guard enforces it', async () => {
   const project = await lock(createProject({ '.mcp.json': { mcpServers: { notes: NOTES } }, 'notes.json': CATALOG }));
   addProjectCopy(project);
-  project.write('mcp-audit.yaml', 'budgets: { agent: 35 }\nservers: { notes: { tools: [read_file] } }\n');
+  project.write('mcp-audit.yaml', 'budgets: { agent: 60 }\nservers: { notes: { tools: [read_file] } }\n');
   const open = ['agent-budget-exceeded', 'allowlist-unenforced', 'lethal-trifecta'];
   const rules = async () =>
     (await project.json(['verify', '--offline'])).rules.filter((id) => open.includes(id)).sort();
@@ -116,6 +111,6 @@ test.skipIf(process.platform === 'win32')("a user's server is held to the user's
   symlinkSync(CLI, project.path('../bin/mcp-audit'));
   const env = { PATH: project.path('../bin') + delimiter + project.env.PATH };
   const { notes } = JSON.parse(project.read(file)).mcpServers;
-  expect(await toolNames(await connect(project, { ...notes, env, cwd: '/' }))).toHaveLength(2);
+  expect(await toolNames(await connect(project, { ...notes, env, cwd: '/' }))).toHaveLength(5);
   expect((await project.run(['verify', '--scope', 'user'])).code).toBe(0);
 });

@@ -73,7 +73,7 @@ test('npx gives way to the frozen tree, whatever has been published since', asyn
 
   // As on a teammate's machine, where nothing is installed yet.
   rmSync(project.path('ran'));
-  const fresh = { ...guarded(entry), env: { XDG_CACHE_HOME: project.path('../cache') } };
+  const fresh = { env: { XDG_CACHE_HOME: project.path('../cache') } };
   const greeted = async () => (await rawHost(project.start(guardWords(entry), fresh)).greet()).result.serverInfo;
   expect(await greeted()).toEqual({ name: 'notes' });
   expect(traces(project)).toEqual(['jotter 1.0.0', 'helper 1.0.0']);
@@ -87,6 +87,12 @@ test('npx gives way to the frozen tree, whatever has been published since', asyn
   const verified = await project.json(['verify']);
   expect([verified.code, verified.report.servers[0].status, traces(project)]).toEqual([1, 'blocked', []]);
   rmSync(project.path('mcp-audit.yaml'));
+
+  project.write('../home/.cursor/mcp.json', { mcpServers: { notes: entry } });
+  await lock(project, ['--scope', 'user']);
+  project.write('../other/.npmrc', 'legacy-peer-deps=true\n');
+  const elsewhere = { cwd: project.path('../other') };
+  expect((await rawHost(project.start(guardWords(entry, '--scope', 'user'), elsewhere)).greet()).result).toBeDefined();
 
   const list = '.mcp-audit/notes/package-lock.json';
   project.write(list, project.read(list).replaceAll('1.0.0', '1.0.1'));
