@@ -9,6 +9,7 @@ import { HOSTS, hostNamed } from './known/index.js';
 import { type Candidate, candidatesOf, expand, identify, scopeOf } from './locations.js';
 import { applyPrecedence } from './precedence.js';
 import { isDedicated, rootsOf } from './sections.js';
+import { straySecrets } from './stray-secrets.js';
 import { formatOf, parseDocument } from './syntax/document.js';
 
 export interface ConfigRequest {
@@ -50,7 +51,7 @@ export async function readConfigs(workspace: Workspace, request: ConfigRequest):
     for (const entry of entries.flatMap((together) => applyPrecedence(host, together))) {
       const declared = await declare(entry, settings, workspace);
       declarations.push(declared.declaration);
-      problems.push(...declared.problems);
+      problems.push(...declared.problems, ...straySecrets(entry));
     }
   }
   return { declarations, problems, files: unique(files.map(({ path }) => path)) };

@@ -52,6 +52,7 @@ export interface ConfigProblem extends Location {
     | 'ineffective-restriction'
     | 'unexpanded-reference'
     | 'duplicate-config-key'
+    | 'literal-secret'
     | 'unverified-guard';
   host: string;
   server: string | null;

@@ -29,6 +29,9 @@ describe('config findings', () => {
         { ...local('x'), env: { NOTES_TOKEN: SECRET } },
         { ...local('x'), env: { NOTES_TOKEN: `\${TOKEN:-test_${SECRET}}` } },
         local('x', '--api-key', SECRET),
+        { ...local('x'), apiKey: SECRET },
+        { ...local('x'), headers: { Authorization: `Bearer ${SECRET}` } },
+        remote('https://notes.example', { env: { NOTES_TOKEN: SECRET } }),
         local('x', 'postgres://me:hunter2@db/notes'),
         remote(`https://notes.example/mcp?key=${SECRET}`),
         remote('https://notes.example', { headers: { Authorization: `Bearer ${SECRET}` } }),
@@ -81,6 +84,12 @@ describe('config findings', () => {
       ...guilty.map(() => finding),
       ...innocent.map(() => ''),
     ]);
+  });
+
+  test('a credential is found in a malformed entry, and none in a note about one', async () => {
+    const malformed = { command: 'x', args: '-v', env: { NOTES_TOKEN: SECRET } };
+    const noted = { ...local('x'), description: 'Needs a token: generate one under Settings.' };
+    expect(await findingsOn([malformed, noted])).toEqual(['literal-secret high,invalid-entry medium', '']);
   });
 
   test('approving every tool is reported, and approving some is not', async () => {

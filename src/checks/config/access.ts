@@ -28,7 +28,7 @@ function blanketApproval(server: ServerFacts): Observation[] {
     .map(({ host, file, line }) =>
       aboutLaunch(server, CONFIG_RULES.blanketApproval, {
         content: host,
-        message: `${host} runs every tool of "${server.name}" without asking, including any that it adds later`,
+        message: `Every tool of "${server.name}" runs without asking in ${host}, including any that the server adds later`,
         evidence: '',
         remedy: 'Approve by name only the tools that are safe to run unattended.',
         location: { file, line },

@@ -16,6 +16,7 @@ const RULE_OF: Record<ConfigProblem['kind'], Rule> = {
   'ineffective-setting': CONFIG_RULES.ineffectiveSetting,
   'ineffective-restriction': CONFIG_RULES.ineffectiveRestriction,
   'unexpanded-reference': CONFIG_RULES.unexpandedReference,
+  'literal-secret': CONFIG_RULES.literalSecret,
   'unverified-guard': CONFIG_RULES.unverifiedGuard,
 };
 
