@@ -69,8 +69,9 @@ async function newestOf(job: Job, { name: named, selector, exact }: Spec): Promi
         .dependencies.toSorted((a, b) => comparePythonVersions(a.version, b.version))
         .at(-1)
     : undefined;
-  const later = entry === undefined || exact ? built : await ask([`${name}${selector}`, `${name}>${entry.version}`]);
-  const unbuilt = later.ok ? undefined : sourceOnlyVersion(name, later.stderr);
+  const askAfter = (version: string): Promise<Finished> => ask([`${name}${selector}`, `${name}>${version}`]);
+  const later = entry === undefined || exact ? built : await askAfter(entry.version);
+  const unbuilt = await newestSourceOnly(name, later, askAfter);
   if (unbuilt !== undefined) return { release: { name, version: unbuilt }, notes: null };
   if (entry === undefined) throw failure(`uv could not resolve ${name}${selector}`, built);
   if (!later.ok && (!NO_SOLUTION.test(later.stderr) || /wheels/i.test(later.stderr))) {
@@ -84,6 +85,18 @@ async function newestOf(job: Job, { name: named, selector, exact }: Spec): Promi
     release: { name, version: entry.version, integrity: entry.integrity },
     notes: { published: uploads.sort().at(-1) ?? null, deprecated: yanked && `The release ${yanked}` },
   };
+}
+
+/** uv names a run of such releases by its first, so the question is repeated until no later one is left. */
+async function newestSourceOnly(
+  name: string,
+  answer: Finished,
+  askAfter: (version: string) => Promise<Finished>,
+  known?: string,
+): Promise<string | undefined> {
+  const version = answer.ok ? undefined : sourceOnlyVersion(name, answer.stderr);
+  if (version === undefined || (known !== undefined && comparePythonVersions(version, known) <= 0)) return known;
+  return newestSourceOnly(name, await askAfter(version), askAfter, version);
 }
 
 function sourceOnlyVersion(name: string, stderr: string): string | undefined {
