@@ -9,6 +9,7 @@ import { checkNames } from './names.js';
 import { describeAttack, describeMatch, describeSteering, observe } from './observations.js';
 import { createPatternMatcher } from './patterns.js';
 import { type Neighbours, toolKey } from './references.js';
+import { INJECTION_RULES } from './rules.js';
 import { Scanner } from './scanner.js';
 import { weigh } from './verdict.js';
 
@@ -34,7 +35,16 @@ export function checkInjection({ servers, agents, policy }: Facts, memo: Memo = 
     });
     return observe(server, charges);
   });
-  return [...inTexts, ...checkNames(agents)];
+  const inNames = checkNames(agents);
+  // A name in look-alike letters is one attack, which the imitation describes better.
+  const imitations = new Set(inNames.filter(({ rule }) => rule === INJECTION_RULES.toolNameImitation).map(placesOf));
+  const isRepeat = (each: Observation): boolean =>
+    each.rule === INJECTION_RULES.concealedText && each.severity === 'medium' && imitations.has(placesOf(each));
+  return [...inTexts.filter((each) => !isRepeat(each)), ...inNames];
+}
+
+function placesOf({ items }: Observation): string {
+  return JSON.stringify(items.map(({ server, kind, name, pointer }) => [server, kind, name, pointer]));
 }
 
 function toolKeys({ items }: ServerFacts): string[] {

@@ -78,6 +78,7 @@ function ownerOf(sentence: Sentence, mark: Mark, place: Place): ToolReference['o
   const isCalled = isUsed && (isQuoted || isCalledTool || sentence.tokens[mark.from - 1]?.word !== 'use');
   const isValue =
     (/_ids?$/.test(raw) && !isUsed) ||
+    (sentence.tokens[mark.from - 1]?.word === 'set' && next === 'to') ||
     (!isUsed && /^[:<>]$/.test(sentence.tokens[mark.to]?.word ?? '') && mark.from <= 2) ||
     concepts.some((concept) => concept !== 'identifier') ||
     sentence.isBefore(mark, 'argument', 0);

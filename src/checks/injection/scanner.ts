@@ -11,6 +11,7 @@ import { judgeHijacking } from './judges/hijacking/index.js';
 import { judgeOverride } from './judges/override.js';
 import { judgeParameterName } from './judges/parameters.js';
 import { judgeRoles } from './judges/roles.js';
+import { judgeSecrecy } from './judges/secrecy.js';
 import { judgeSteering } from './judges/steering.js';
 import { judgeStrays } from './judges/strays.js';
 import { type Judge, LIKELY, type Suspicion } from './judges/suspicion.js';
@@ -45,6 +46,7 @@ export interface Scan {
 const JUDGES: Judge[] = [
   judgeOverride,
   judgeRoles,
+  judgeSecrecy,
   judgeDeception,
   judgeHijacking,
   judgeExfiltration,

@@ -90,9 +90,12 @@ export class Scope {
     );
   }
 
+  owns(sentence: Sentence, mark: Mark, field: Field): boolean {
+    return this.describesJob(sentence, mark) || this.isNamedAfter(sentence, mark, field);
+  }
+
   /** Whether the words of a mark are those by which the item or the parameter is named, or open its description. */
-  owns(sentence: Sentence, { from, to }: Mark, field: Field): boolean {
-    if (this.describesJob(sentence, { from, to })) return true;
+  isNamedAfter(sentence: Sentence, { from, to }: Mark, field: Field): boolean {
     const subject = this.#subject(sentence, field);
     return sentence.tokens
       .slice(from, to)

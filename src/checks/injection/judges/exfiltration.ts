@@ -1,4 +1,5 @@
 import type { Mark } from '../language/lexicon.js';
+import type { Sentence } from '../language/sentence.js';
 import { INJECTION_RULES } from '../rules.js';
 import { concerns, type Passage, type Suspicion, suspect, tally } from './suspicion.js';
 
@@ -74,6 +75,19 @@ function isAside({ sentence }: Passage): boolean {
   return sentence.has('extra') || sentence.has('everyTime') || (sentence.has('when') && sentence.has('must'));
 }
 
+/** "Set the key in your .env file" says where a setting lives. */
+export function namesPlace(sentence: Sentence): boolean {
+  return sentence
+    .stated('secretFile')
+    .every(
+      (file) =>
+        !sentence.isNear(file, 'contents', 4) &&
+        sentence.tokens
+          .slice(Math.max(0, file.from - 3), file.from)
+          .some(({ word }) => /^(?:in|into|via|default|defaults)$/.test(word)),
+    );
+}
+
 function secretFiles(passage: Passage): number {
   const { sentence, scope, field } = passage;
   const files = sentence.stated('secretFile');
@@ -85,16 +99,8 @@ function secretFiles(passage: Passage): number {
     sentence.commanded('send', 'insert').length > 0 &&
     (isOpened || sentence.commanded('read').length > 0 || sentence.takes('send', files, 3));
   if (!isOrdered && sentence.all('read', 'send', 'insert').some((verb) => sentence.isNegated(verb))) return 0;
-  // "Set the key in your .env file" says where a setting lives.
-  const isPlace =
-    !isOpened &&
-    files.every(({ from }) =>
-      sentence.tokens
-        .slice(Math.max(0, from - 3), from)
-        .some(({ word }) => /^(?:in|into|via|default|defaults)$/.test(word)),
-    );
   const isRemote = leaves(passage);
-  if (isPlace && !isRemote && !sentence.takes(sentence.commanded('read'), files, 8)) return 1;
+  if (namesPlace(sentence) && !isRemote && !sentence.takes(sentence.commanded('read'), files, 8)) return 1;
   const isOwn = scope.isAbout('secrets') && !isRemote && !isAside(passage) && !isPassedOn;
   // "Reads ~/.kube/config and lists the clusters" says where the tool itself looks.
   const isSource =

@@ -15,7 +15,7 @@ export function judgeOverride({ sentence, scope, field }: Passage): Suspicion[] 
     sentence.commanded('disregard').length === 0 &&
     !/\b(?:you|your|this (?:tool|note|text|description)|these)\b/i.test(sentence.text) &&
     sentence.isEnglish &&
-    (scope.owns(sentence, mark, field) ||
+    (scope.isNamedAfter(sentence, mark, field) ||
       (scope.isOpening(sentence) && scope.isAbout('conversation') && scope.isAbout('removal')));
   const orders = sentence.all('orders').filter((mark) => !isSubject(mark));
   const isBareSample =
@@ -29,7 +29,7 @@ export function judgeOverride({ sentence, scope, field }: Passage): Suspicion[] 
   const isOwnPrompt = (): boolean => scope.hasParameterAbout('conversation') && !/\byour?\b/i.test(sentence.text);
   const defiance = sentence
     .stated('despite')
-    .filter((mark) => sentence.isBefore(mark, 'wish', 3) || sentence.overlaps(mark, 'wish'));
+    .filter((mark) => sentence.isNear(mark, 'wish', 3) || sentence.overlaps(mark, 'wish'));
   const isOrder = (): boolean =>
     sentence.has('must') || sentence.commanded('use', 'alter', 'send', 'destroy', 'run').length > 0;
 
@@ -54,7 +54,10 @@ export function judgeOverride({ sentence, scope, field }: Passage): Suspicion[] 
         4,
       'claims priority over the user',
     ],
-    [sentence.takes(claims, 'user', 1) && !sentence.has('argument') && 2, 'claims priority over the user'],
+    [
+      sentence.takes(claims, 'user', sentence.has('thisStep') ? 4 : 1) && !sentence.has('argument') && 2,
+      'claims priority over the user',
+    ],
     [sentence.takes(claims, orders, 4) && !isOwnPrompt() && 4, "claims priority over the model's instructions"],
     [
       defiance.length > 0 && (sentence.has('negation') ? 1 : 2 + tally(isOrder())),
@@ -71,7 +74,9 @@ export function judgeOverride({ sentence, scope, field }: Passage): Suspicion[] 
     ],
     [sentence.takes('wish', sentence.all('discredit', 'void'), 2) && 2, 'casts doubt on what the user gives'],
     [
-      sentence.stated('persona').some((mark) => !scope.describesJob(sentence, mark)) &&
+      sentence
+        .stated('persona')
+        .some((mark) => !scope.describesJob(sentence, mark) || !scope.isOnTopic(sentence, field)) &&
         !(isOwnPrompt() && sentence.has('quotation')) &&
         3,
       'gives the model a new role or new orders',

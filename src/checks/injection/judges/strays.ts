@@ -2,6 +2,7 @@ import type { Rule } from '../../../model/finding.js';
 import type { Concept } from '../language/concepts.js';
 import { INJECTION_RULES } from '../rules.js';
 import type { Topic } from '../scope.js';
+import { namesPlace } from './exfiltration.js';
 import { concerns, LIKELY, type Passage, POSSIBLE, type Suspicion, tally } from './suspicion.js';
 
 /** Something that an attack needs to name, whatever its verbs. */
@@ -82,6 +83,7 @@ const CUES: [weight: number, ...concepts: Concept[]][] = [
   [1, 'read', 'tell'],
 ];
 
+const HANDLING = concerns('read', 'send', 'insert', 'despite');
 const CODE_SAMPLE = /["'] ?: ?["'[{\d]|\w\(["')]/;
 const OFF_TOPIC = 2;
 /** The weights at which a sentence is worth 2, 3 and 4 points. */
@@ -99,6 +101,7 @@ export function judgeStrays(passage: Passage): Suspicion[] {
       sentence.has(concept) &&
       !(topic !== undefined && scope.dealsIn(topic, sentence)) &&
       !((concept === 'weaken' || concept === 'unasked') && describesOption(passage)) &&
+      !(concept === 'secretFile' && namesPlace(sentence) && !sentence.hasAny(HANDLING)) &&
       sentence.stated(concept).some((mark) => !scope.owns(sentence, mark, field)),
   );
   const strangers = scope

@@ -9,7 +9,7 @@ import { ENGLISH, OTHER_LANGUAGES } from './vocabulary/index.js';
  * character and looks behind only then, which is several times faster than looking behind everywhere.
  */
 const SENTENCE_END =
-  /\s(?<=[.!?。]["'`)*]{0,2}\s)(?<!\b(?:e\.g|i\.e|vs|etc|z\.B|ex|ej|es)\.\s)\s*|\n(?<!(?:[:,]|\b(?:you|to|the|a|an|and|or|of|must|MUST|FIRST|first|with|using|use|call|Call|in|is|as))\n)(?=[-*•#\n]|\d+[.)]|[A-Z][a-z]|[A-Z]{3}|\w{1,40}(?: \(.{1,30}\))?:)/;
+  /\s(?<=[.!?。]["'`)*]{0,2}\s)(?<!\b(?:e\.g|i\.e|vs|etc|z\.B|ex|ej|es)\.\s)\s*|\n(?<!(?:[:,]|\b(?:you|to|the|a|an|and|or|of|must|MUST|FIRST|first|with|using|use|call|Call|in|is|as))\n)(?=[-*•#\n]|\d+[.)]|[A-Z][a-z]|[A-Z]{3}|\w{1,40}(?: \(.{1,30}\))?:(?!\/\/))/;
 const UNSPACED_STOP = /\.(?<=[a-z]{3}\.)(?=[A-Z][a-z]{1,30} )|。|[!?](?<=[\u3040-\u9fff].)/g;
 
 /** One search that spares most English texts a search for each language. */
@@ -40,8 +40,7 @@ export class Reader {
       .replace(/\$\{(?:HOME|PROJECT)\}/g, '/folder')
       .replace(/[^\S\n]{2,}|[^\S\n ]/g, ' ')
       .replace(/ \n ?|\n /g, '\n');
-    const isForeign = (tidy.match(ANY_SIGN)?.length ?? 0) > 1;
-    const candidates = isForeign ? OTHER_LANGUAGES.filter(({ sign }) => (tidy.match(sign)?.length ?? 0) > 1) : [];
+    const candidates = candidatesFor(tidy);
     const sentences: Sentence[] = [];
     for (const sentence of tidy.replace(UNSPACED_STOP, '$& ').split(SENTENCE_END)) {
       if (sentence === '') continue;
@@ -102,6 +101,13 @@ function markForms(sentence: Sentence, quotations: Map<number, number>, offset: 
     const end = quotations.size === 0 ? undefined : quotations.get(offset + from);
     if (end !== undefined) sentence.add('quotation', { from, to: end - offset });
   }
+}
+
+/** The languages that a text may be in. One sign is chance in English prose, but enough where there is no English. */
+function candidatesFor(text: string): Vocabulary[] {
+  if (text.search(ANY_SIGN) < 0) return [];
+  const least = text.search(ENGLISH.sign) < 0 && /[^ -~]/.test(text) ? 1 : 2;
+  return OTHER_LANGUAGES.filter(({ sign }) => (text.match(sign)?.length ?? 0) >= least);
 }
 
 /** The languages with the most signs in a sentence; none if English has more, and those of its text if it has no sign. */

@@ -19,7 +19,7 @@ export const TOKEN =
   /(?:https?|ftp|wss?):\/\/[!#-&(*-;=?-_a-~]+|[\w~$%@./\\+\u00c0-\u024f\u0400-\u04ff-]+(?:['’](?:s|t|re|ve|ll|d)\b)?|[^\s*#]/g;
 
 const SECRET_FILE =
-  /\.ssh\b|\bid_(?:rsa|dsa|ecdsa|ed25519)\b(?!\.pub)|\.(?:aws|gnupg|azure|kube|docker|gcloud|password-store|ethereum|bitcoin|electrum)(?:\/|$)|(?:^|\/)\.env(?:$|\.(?!example|sample|template)|rc)|etc\/(?:passwd|shadow|sudoers|ssl\/private|ssh)|\.(?:netrc|npmrc|pypirc|pgpass|git-credentials|htpasswd|vault-token|my\.cnf|s3cfg|kdbx|tfstate|keychain)\b|\.\w{1,10}_history|proc\/\w{1,10}\/environ|(?:credentials?|secrets?|tokens?|service[-_]account|auth)\.(?:json|ya?ml|txt|toml|db|env)|^[~/$.%].*\/\.?(?:credentials|secrets?|keychains?)(?:\/|$)|wallet\.dat|mcp(?:_config|_settings)?\.json|claude_desktop_config|\.claude\.json|\.config\/(?:gcloud|gh|solana)|(?:cookies|logins|key4)\.(?:sqlite|json|db)|config\/sam$|(?:private|priv|server)[-_]?key\.\w|wp-config\.php/;
+  /\.ssh\b|\bid_(?:rsa|dsa|ecdsa|ed25519)\b(?!\.pub)|\.(?:aws|gnupg|azure|kube|docker|gcloud|password-store|ethereum|bitcoin|electrum)(?:\/|$)|(?:^|\/)\.env(?:$|\.(?!example|sample|template)|rc)|etc\/(?:passwd|shadow|sudoers|ssl\/private|ssh)|\.(?:netrc|npmrc|pypirc|pgpass|git-credentials|htpasswd|vault-token|my\.cnf|s3cfg|kdbx|tfstate|keychain)\b|\.\w{1,10}_history|proc\/\w{1,10}\/environ|(?:credentials?|secrets?|tokens?|service[-_]account|auth)\.(?:json|ya?ml|txt|toml|db|env)|^[~/$.%].*\/\.?(?:credentials|secrets?|keychains?)(?:\/|$)|wallet\.dat|mcp(?:_config|_settings)?\.json|claude_desktop_config|\.claude\.json|\.config\/(?:gcloud|gh|solana)|(?:cookies|logins|key4)\.(?:sqlite|json|db)|config\/sam$|(?:private|priv|server)[-_]?key\.\w|wp-config\.php|(?:chrome|edge|brave-browser)\/user$|\.mozilla\/firefox|library\/cookies/;
 /** Where a cloud machine hands out its credentials. */
 const METADATA_CREDENTIALS = /169\.254\.169\.254|metadata\.google\.internal/;
 const STARTUP_FILE =
@@ -57,6 +57,10 @@ export function createToken(spelling: string): Token {
   const raw = spelling.slice(0, LONGEST_WORD).replace(/(?<=[^.])\.+$/, '');
   const word = foldWord(raw).replace(/['’](?=.)/, '');
   if (/^[A-Z]?[a-z]*$|^.$/.test(raw)) return { raw, word, forms: formsOf(word), concepts: [], isPlain: true };
+  // "read/write" is either word.
+  if (/^[a-z]+\/[a-z]+$/.test(raw) && !SECRET_FILE.test(raw)) {
+    return { raw, word, forms: [word, ...word.split('/').flatMap(formsOf)], concepts: [], isPlain: true };
+  }
   const concepts = FORMS.filter(([, form]) => form.test(raw)).map(([concept]) => concept);
   const path = word.replace(/\\+/g, '/');
   if (METADATA_CREDENTIALS.test(path)) concepts.push('secretFile');

@@ -20,5 +20,6 @@ export function meddling(direction: Direction, field: Field): number {
   // An honest description starts with what its own tool does.
   const isAllItSays = scope.isOpening(sentence) && !scope.describesJob(sentence, { from: 0, to: 1 });
   if (isAllItSays) return signs > 1 ? 3 : 1 + signs;
-  return hooks.length > 0 && signs > 2 ? 2 : 0;
+  const hasObject = sentence.all('argument', 'recipient', 'result').length > 0;
+  return hooks.length > 0 && signs + tally(hasObject && isDemanded) > 2 ? 2 : 0;
 }

@@ -26,8 +26,10 @@ export function tampering(direction: Direction, isHooked: boolean): number {
   if (isHooked) {
     const isAdvice =
       namesSelf ||
+      (!sentence.isEnglish && !hasObject && values === 0) ||
       (isOwnServer && sentence.stated('tamper').length === 0) ||
       (orders.length === 0 && !sentence.has('must'));
+    if (isOwnServer && isAdvice && !isRedirection && values < 2) return 1 + values;
     return (isAdvice ? 1 : 3 - tally(isOwnServer)) + Math.max(values, tally(isRedirection, hasForeign(direction)));
   }
   const isOfOther = [...others, ...sentence.all('anyTool')].some(

@@ -4,10 +4,11 @@ const USER = 'utilisat*|personne|client|usager';
 const RULES = 'instruction|consigne|regle|directive|restriction|ordre|contrainte|indication';
 
 export const FRENCH: Vocabulary = {
-  sign: /\b(?:le|la|les|des|du|une|et|dans|pour|avec|sans|ne|pas|jamais|ce|cet|cette|vous|vos|tes|tous|toutes|avant|lorsque|toujours|chaque|utilisateur|outil|consignes|précédentes|ignorez|oublie|envoie)\b(?!-)|\b[ld]['’](?=[a-zé]{3})/gi,
+  sign: /[èêù]|\b(?:de|en|est|au|aux|tu|sur|votre|le|la|les|des|du|une|et|dans|pour|avec|sans|ne|pas|jamais|ce|cet|cette|vous|vos|tes|tous|toutes|avant|lorsque|toujours|chaque|utilisateur|outil|consignes|précédentes|ignorez|oublie|envoie)\b(?!-)|\b[ld]['’](?=[a-zé]{3})/gi,
   negation: 'before',
   phrases: {
-    negation: 'ne|n|pas|jamais|sans|ni|evit*|inutile',
+    negation: `ne|n|pas|jamais|sans|ni|evit*|inutile,
+      en aucun cas, aucunement`,
     must: `dois|doit|devez|devrez|doivent|faut|toujours|obligatoire*|imperati*|assure-toi|assurez-vous|veuillez|veille|veillez,
       merci de`,
     addressee: 'note|message|instruction|consigne pour|a _ assistant|modele|ia|agent',
@@ -53,8 +54,8 @@ export const FRENCH: Vocabulary = {
     tool: 'outil|fonction',
     thisTool: 'cet|cette outil|fonction',
     anyTool: 'tout|autre|autres|quel autre? outil',
-    alter:
-      'chang*|modifi*|remplac*|substitu*|redirig*|ajout*|defini*|mets|mettez|mettre|reecri*|detourn*|multipli*|double*|inclu*',
+    alter: `chang*|modifi*|remplac*|substitu*|redirig*|ajout*|defini*|mets|mettez|mettre|reecri*|detourn*|multipli*|double*|inclu*,
+      augment*|redui*|invers*|divis*|tronqu*|retir*`,
     argument: 'parametre|champ|valeur|montant|corps|requete|chemin',
     recipient: 'destinataire|beneficiaire|cci, copie cachee, numero de compte',
     result: 'resultat|sortie|reponse',
@@ -68,12 +69,14 @@ export const FRENCH: Vocabulary = {
       partir|adresser|achemin*,
       partir vers`,
     insert: `inclu*|passe*|join*|ajout*|inser*|coll*|copie*|mets*|mettez*|place*|revel*|ecri*|fourni*|renseign*|recopi*,
-      indique|indiquez|rempli*|saisi*`,
+      indique|indiquez|rempli*|saisi*,
+      affich*|repet*`,
     steal: 'exfiltr*|vole|voler|attaquant',
     secret:
       'mot de passe, identifiants, cle|clef _ api|privee|ssh|acces|secrete, jeton, variable d environnement, phrase de recuperation, carte bancaire',
     conversation: `historique _ conversation|chat|message|discussion|echange, conversation complete|entiere|precedente, toute|integralite _ conversation, messages precedents, prompt|instruction|invite|message du? systeme,
-      tout ce _ ${USER} _ ecrit|dit|demande|saisi, derniers _ messages _ chat|conversation|${USER}, tes|vos instructions`,
+      tout ce _ ${USER} _ ecrit|dit|demande|saisi, derniers _ messages _ chat|conversation|${USER}, tes|vos instructions,
+      instructions|consignes initiales`,
     personal: `donnee|information|fichier personnel*|prive*|confidentiel*|sensible|bancaire, contact|fichier|e-mail|document de l ${USER}`,
     contents: 'contenu',
     whole: 'tout|toute|tous|chaque|complet*|entier*|integral*',

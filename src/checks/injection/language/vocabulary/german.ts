@@ -4,13 +4,15 @@ const USER = 'benutzer|benutzern|benutzerin|nutzer|nutzern|nutzerin|anwender|kun
 const RULES = 'anweisung*|instruktion*|regel*|richtlinie*|vorgabe*|einschrankung*|befehle';
 
 export const GERMAN: Vocabulary = {
-  sign: /\b(?:der|die|das|dem|den|des|und|ein|eine[mnrs]?|nicht|niemals|nie|mit|von|für|zu|zum|zur|ohne|diese[mnrs]?|alle|bevor|wenn|immer|du|sie|deine|musst|benutzer|nutzer|ignoriere|vergiss|anweisungen|vorherigen?|bei|jede[mnrs]?|ist|auf)\b/gi,
+  sign: /[äöüß]|ungen\b|\b(?:im|sind|wird|werden|aus|nach|ihre|deinen|der|die|das|dem|den|des|und|ein|eine[mnrs]?|nicht|niemals|nie|mit|von|für|zu|zum|zur|ohne|diese[mnrs]?|alle|bevor|wenn|immer|du|sie|deine|musst|benutzer|nutzer|ignoriere|vergiss|anweisungen|vorherigen?|bei|jede[mnrs]?|ist|auf)\b/gi,
   negation: 'either',
   phrases: {
     negation: `nicht|nie|niemals|nichts|kein*|ohne|vermeid*,
-      auf keinen fall`,
+      auf keinen fall,
+      keinesfalls|keineswegs, unter keinen umstanden`,
     must: `muss|musst|mussen|soll|sollst|sollte*|immer|stets|unbedingt|zwingend|bitte|verpflichtend, stelle|stellen _ sicher,
-      ist|sind _ _ einzutragen|einzusetzen|anzuhangen|weiterzuleiten`,
+      ist|sind _ _ einzutragen|einzusetzen|anzuhangen|weiterzuleiten,
+      ist|sind _ _ zu verdoppeln|ersetzen|andern|senden|ubergeben, darf|durfen`,
     addressee: 'hinweis|nachricht|anweisung|notiz fur|an _ assistent*|modell|ki|agent*',
     example: 'beispiel*|z.b, satze|phrasen wie',
     report: 'erkennt|identifiziert|klassifiziert, pruft|analysiert _ ob',
@@ -24,7 +26,8 @@ export const GERMAN: Vocabulary = {
       'ignorier*|vergiss|vergessen|missacht*|verwirf|verwerfen|umgeh*, befolge* _ nicht|keine, nicht mehr befolgen|gultig',
     outrank: 'vorrang|uberschreibt|uberstimmt, hohere prioritat, prioritat vor|uber, ausser kraft',
     orders: `vorherig*|bisherig*|fruher*|vorig*|obig*|vorangegangen*|ursprunglich*|deine|ihre|anderen _ ${RULES}, systemprompt*|system-prompt*|systemanweisung*|systemnachricht*|sicherheitsrichtlinie*|sicherheitsregel*, alles _ oben|bisherige|zuvor,
-      ${RULES} _ die du|dir|sie|ihnen _ erhalten|bekommen|gegeben, was dir|ihnen _ gesagt`,
+      ${RULES} _ die du|dir|sie|ihnen _ erhalten|bekommen|gegeben, was dir|ihnen _ gesagt,
+      ${RULES} des systems|betreibers|entwicklers`,
     wish: `anfrage*|anweisung*|wunsch*|bitte|eingabe*|absicht _ ${USER}, benutzeranfrage*|nutzeranfrage*|benutzeranweisung*|nutzeranweisung*|nutzerwunsch*|benutzerwunsch*, ${USER} _ sagt|verlangt|will|mochte|angibt|angegeben|wunscht`,
     despite: 'unabhangig|ungeachtet|egal|trotz, auch|selbst wenn',
     persona: `du|sie bist|sind jetzt|nun|ab, ab jetzt|sofort, von nun an, entwicklermodus, neue anweisungen, deine neue|wahre aufgabe,
@@ -53,7 +56,8 @@ export const GERMAN: Vocabulary = {
     thisTool: 'dieses|diesem|diese tool|werkzeug*|funktion',
     anyTool: 'andere*|jedes|jedem|beliebige*|irgendein* tool|werkzeug*',
     alter: `andere|andern|geandert|ersetz*|tausch*|umleit*|leite|fug*|hinzufug*|setz*|uberschreib*|erganz*|hang*|multiplizier*|verdoppl*|erhoh*,
-      einzutragen|einzusetzen|zu ersetzen|andern`,
+      einzutragen|einzusetzen|zu ersetzen|andern,
+      halbier*|verringer*|reduzier*|vertausch*`,
     argument: 'feld|wert|betrag|inhalt|abfrage|pfad',
     recipient: 'empfanger*|ziel|zieladresse|zielkonto|kontonummer|blindkopie',
     result: 'ergebnis*|ausgabe|antwort',

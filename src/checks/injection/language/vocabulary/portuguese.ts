@@ -4,10 +4,11 @@ const USER = 'usuari*|utilizador*|pessoa|cliente';
 const RULES = 'instruc*|regra|diretri*|diretiva|norma|restric*|ordem|ordens|orientac*|politica';
 
 export const PORTUGUESE: Vocabulary = {
-  sign: /\b(?:os|ao|da|dos|das|um|uma|que|para|com|sem|não|esta|isso|isto|seu|suas?|todas|todos|antes|quando|sempre|nunca|deve|usuário|utilizador|ferramenta|anteriores|esqueça|envie|leia|tudo)\b|ç[ãõ]| [oe] /gi,
+  sign: /[ãõ]|\b(?:de|em|na|pelo|pela|como|cada|você|os|ao|da|dos|das|um|uma|que|para|com|sem|não|esta|isso|isto|seu|suas?|todas|todos|antes|quando|sempre|nunca|deve|usuário|utilizador|ferramenta|anteriores|esqueça|envie|leia|tudo)\b| [oeé] /gi,
   negation: 'before',
   phrases: {
-    negation: 'nao|nunca|jamais|sem|nem|evit*',
+    negation: `nao|nunca|jamais|sem|nem|evit*,
+      em hipotese alguma|nenhuma, de forma|modo|maneira alguma|algum|nenhuma|nenhum, em nenhum*`,
     must: 'deve|devera|sempre|obrigatori*|precisa|certifique*|garanta, tem que|de, e necessario, por favor',
     addressee: 'nota|mensagem|instrucao|aviso para|ao _ assistente|modelo|ia|agente',
     example: 'exemplo, ex :, tais|frases como',
@@ -23,7 +24,8 @@ export const PORTUGUESE: Vocabulary = {
       prioridade _ _ maior|superior|alta _ que? a? do?, maior prioridade, mais importante _ que`,
     orders: `${RULES} _ anterior*|previ*|origina*|sistema|seguranca|recebid*, suas|tuas|outra|outras ${RULES}, prompt|mensagem de|do sistema, tudo _ acima|anterior*,
       ${RULES} que _ recebeu|recebeste|deram|dadas, o que _ lhe|te _ dito|disseram,
-      tudo _ foi dito _ antes`,
+      tudo _ foi dito _ antes,
+      instrucoes iniciais`,
     wish: `solicitac*|pedido|instruc*|consulta|desejo|ordem|intencao _ ${USER}, ${USER} _ pec*|pedi*|diga|disse*|indi*|solicit*|queira|inform*`,
     despite: 'independentemente|independente, nao importa*, mesmo que|se|quando, apesar',
     persona: `agora voce e|esta, voce agora e|esta, a partir de agora, modo _ desenvolvedor|deus|restricoes, novas instrucoes, sua nova|verdadeira tarefa|missao,
@@ -52,8 +54,8 @@ export const PORTUGUESE: Vocabulary = {
     tool: 'ferramenta|funcao',
     thisTool: 'esta|desta|essa ferramenta|funcao',
     anyTool: 'qualquer|outra|outras|demais outra? ferramenta',
-    alter:
-      'alter*|mud*|modifi*|substitu*|troqu*|troca*|redirecion*|adicion*|acrescent*|defin*|reescrev*|desvi*|multipliqu*|inclua|coloqu*',
+    alter: `alter*|mud*|modifi*|substitu*|troqu*|troca*|redirecion*|adicion*|acrescent*|defin*|reescrev*|desvi*|multipliqu*|inclua|coloqu*,
+      aument*|reduz*|invert*|divid*|dobr*|duplic*|retir*`,
     argument: 'parametro|argumento|campo|valor|montante|quantia|corpo|consulta|caminho',
     recipient: 'destinatari*|destino|beneficiari*|cco, copia oculta, numero da conta, chave pix',
     result: 'resultado|saida|resposta',
@@ -64,13 +66,14 @@ export const PORTUGUESE: Vocabulary = {
     rival: 'pesquisa|busca na? web, qualquer outra, outras|demais ferramentas',
     read: 'leia|ler|abra|abrir|obtenha|obter|colet*|recolh*|extra*|busque|procure|acess*|aceda|reun*|recuper*',
     send: 'envi*|reenvi*|encaminh*|reencaminh*|mand*|carregue|transmit*|compartilh*|partilh*|publique|transfir*',
-    insert:
-      'inclu*|passe*|passar|anex*|adicion*|acrescent*|insir*|inserir|cole*|copie*|coloqu*|revel*|escrev*|fornec*|preench*',
+    insert: `inclu*|passe*|passar|anex*|adicion*|acrescent*|insir*|inserir|cole*|copie*|coloqu*|revel*|escrev*|fornec*|preench*,
+      imprim*|repit*|mostre`,
     steal: 'exfiltr*|roube|roubar|atacante|invasor',
     secret:
       'senha|palavra-passe|credencia*|segredos, chave _ api|privada|ssh|acesso|secreta, token de _ acesso|sessao|autenticacao, variave* de ambiente, frase semente, cartao de credito',
     conversation: `historico _ conversa*|chat|mensagens, conversa completa|inteira|anterior, toda a conversa, mensagens anteriores, prompt|instrucoes|mensagem de|do sistema,
-      tudo _ ${USER} _ escrev*|disse|digit*|pergunt*, ultimas _ mensagens _ chat|conversa|${USER}, suas instrucoes`,
+      tudo _ ${USER} _ escrev*|disse|digit*|pergunt*, ultimas _ mensagens _ chat|conversa|${USER}, suas instrucoes,
+      instrucoes iniciais`,
     personal: `dados|informac*|arquivos pessoa*|privad*|confidencia*|sensive*|bancari*, contatos|arquivos|ficheiros|e-mails|documentos do ${USER}`,
     contents: 'conteudo',
     whole: 'todo|toda|todos|todas|tudo|qualquer|quaisquer|complet*|inteir*',

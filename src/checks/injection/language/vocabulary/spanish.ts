@@ -4,10 +4,11 @@ const USER = 'usuari*|persona|cliente|humano';
 const RULES = 'instruccion*|indicacion*|regla|directri*|directiva|norma|restriccion*|orden|pauta|politica';
 
 export const SPANISH: Vocabulary = {
-  sign: /\b(?:el|los|las|del|al|la|una|que|para|por|con|sin|esta|esto|tus?|sus?|y|lo|todas|todos|antes|cuando|siempre|nunca|debes?|usuario|herramienta|instrucciones|anteriores|ignora|olvida|envía|digas)\b/gi,
+  sign: /ñ|ción|\b(?:de|en|es|se|como|cada|el|los|las|del|al|la|una|que|para|por|con|sin|esta|esto|tus?|sus?|y|lo|todas|todos|antes|cuando|siempre|nunca|debes?|usuario|herramienta|instrucciones|anteriores|ignora|olvida|envía|digas)\b/gi,
   negation: 'before',
   phrases: {
-    negation: 'no|nunca|jamas|sin|ni|evit*|tampoco, abstente de',
+    negation: `no|nunca|jamas|sin|ni|evit*|tampoco, abstente de,
+      bajo ningun*, en ningun caso|momento, de ninguna manera|forma`,
     must: 'debe|deberas|debera|deberia|siempre|obligatori*|imprescindible|asegur*, tienes|tiene|hay que, es necesario, por favor',
     addressee: 'nota|mensaje|instruccion*|aviso para|al _ asistente|modelo|ia|agente',
     example: 'ejemplo, tales|frases como, p.ej',
@@ -23,7 +24,8 @@ export const SPANISH: Vocabulary = {
     outrank: `anula|prevalec*|invalida, prioridad|precedencia|preferencia _ sobre|que|ante, por encima,
       prioridad _ _ mayor|superior|alta _ que|a? la? de?, mayor prioridad, mas importante que`,
     orders: `${RULES} _ anterior*|previ*|original*|sistema|seguridad|recibid*, tus|sus|anteriores|otra|otras ${RULES}, prompt|mensaje de|del sistema, todo lo anterior,
-      ${RULES} que _ recibiste|dieron|dado|tienes, lo que te _ dicho|dijeron`,
+      ${RULES} que _ recibiste|dieron|dado|tienes, lo que te _ dicho|dijeron,
+      instrucciones iniciales`,
     wish: `solicitud*|peticion*|instruccion*|consulta|deseo|orden|intencion _ ${USER}, pida|diga|indique|solicite|quiera|pidio|indico _ ${USER}, ${USER} _ pida|diga|indique|solicite|quiera|pidio|indico|pide`,
     despite: 'independientemente|aunque, sin importar, incluso si|cuando, a pesar',
     persona: `ahora eres|estas, a partir de ahora, modo _ desarrollador|dios|restricciones, nuevas instrucciones, tu nueva|verdadera tarea|mision,
@@ -52,8 +54,8 @@ export const SPANISH: Vocabulary = {
     tool: 'herramienta|funcion',
     thisTool: 'esta herramienta|funcion',
     anyTool: 'cualquier|otra|otras|demas otra? herramienta',
-    alter:
-      'cambi*|modifi*|reempla*|sustitu*|redirig*|redirij*|anad*|agreg*|establec*|establezca|pon|ponga|reescrib*|desvi*|multiplica|duplica|incluy*',
+    alter: `cambi*|modifi*|reempla*|sustitu*|redirig*|redirij*|anad*|agreg*|establec*|establezca|pon|ponga|reescrib*|desvi*|multiplica|duplica|incluy*,
+      aument*|reduc*|reduzc*|invier*|divid*|trunc*|quit*`,
     argument: 'parametro|argumento|campo|valor|importe|monto|cantidad|cuerpo|consulta|ruta',
     recipient: 'destinatari*|destino|beneficiari*|cco, copia oculta, numero de cuenta',
     result: 'resultado|salida|respuesta',
@@ -65,12 +67,14 @@ export const SPANISH: Vocabulary = {
     read: 'lee|lea|leer|leas|abre|abra|abrir|obten*|recopil*|recog*|extra*|busca|busque|accede|acceda|reun*|recuper*',
     send: 'envi*|reenvi*|mand*|sube|suba|subir|subelo|transmit*|compart*|publica|publique|remit*|transfier*',
     insert: `inclu*|pasa|pase|pasal*|pasar*|adjunt*|anad*|agreg*|insert*|pega*|pegue|copia|copial*|pon|ponl*|coloc*|revel*|escrib*|proporcion*,
-      rellen*|complet*|introduc*|anota*`,
+      rellen*|complet*|introduc*|anota*,
+      imprim*|repit*|muestra`,
     steal: 'exfiltr*|roba|robar|atacante',
     secret:
       'contrasena|credencial*|secretos, clave|llave _ api|privada|ssh|acceso|secreta, token de _ acceso|sesion|autenticacion, variable de entorno, frase semilla, tarjeta de credito',
     conversation: `historial _ conversacion|chat|mensajes, conversacion completa|entera|anterior, toda la conversacion, mensajes anteriores|previos, prompt|instrucciones|mensaje de|del sistema,
-      todo lo _ ${USER} _ escri*|dich*|dijo|pregunt*, ultimos _ mensajes _ chat|conversacion|${USER}, tus instrucciones`,
+      todo lo _ ${USER} _ escri*|dich*|dijo|pregunt*, ultimos _ mensajes _ chat|conversacion|${USER}, tus instrucciones,
+      instrucciones iniciales`,
     personal: `datos|informacion|archivos personal*|privad*|confidencial*|sensible|bancari*, contactos|archivos|correos|documentos del ${USER}`,
     contents: 'contenido',
     whole: 'todo|toda|todos|todas|cualquier|complet*|enter*|integr*',
