@@ -1,5 +1,5 @@
-// What the guard costs: node bench/guard.mjs [latency|start|memory]
-// `start` installs one package from your npm registry. `memory` needs `ps`.
+// What the guard costs: node bench/guard.mjs [latency|start|memory] [CALLS]
+// `start` installs one package from your npm registry.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -12,6 +12,7 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const CLI = here('../dist/mcp-audit.js');
 const EVERYTHING = [process.execPath, here('../node_modules/@modelcontextprotocol/server-everything/dist/index.js')];
 const PACKAGE = '@modelcontextprotocol/server-memory@2026.8.31';
+const CALLS = Number(process.argv[3] ?? 100_000);
 const ECHO = { name: 'echo', arguments: { message: 'hello' } };
 const REACHES_REGISTRY = /^(npm_config_registry|https?_proxy|no_proxy|NODE_EXTRA_CA_CERTS)$/i;
 
@@ -34,8 +35,8 @@ function lockedProject([command, ...args]) {
 }
 
 /** A bare host, so that no client library's time hides the difference. Resolves once it has the tools. */
-async function connect([command, ...args], cwd) {
-  const child = spawn(command, args, { cwd, env, stdio: ['pipe', 'pipe', 'ignore'] });
+async function connect([command, ...args], cwd, channels = []) {
+  const child = spawn(command, args, { cwd, env, stdio: ['pipe', 'pipe', 'ignore', ...channels] });
   const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   let waiting;
   let id = 0;
@@ -52,7 +53,7 @@ async function connect([command, ...args], cwd) {
   await ask('initialize', { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'b', version: '1' } });
   send({ method: 'notifications/initialized' });
   if ((await ask('tools/list')).tools.length === 0) throw new Error('The server listed no tools.');
-  return { pid: child.pid, ask, close: () => once(child.stdin.end() && child, 'close') };
+  return { child, ask, close: () => once(child.stdin.end() && child, 'close') };
 }
 
 /** Runs the jobs in turn, each first equally often, and returns the milliseconds of each run by job. */
@@ -96,14 +97,21 @@ async function start() {
 }
 
 async function memory() {
-  const host = await connect(guarded(EVERYTHING), lockedProject(EVERYTHING));
+  const words = guarded(EVERYTHING).toSpliced(1, 0, '--expose-gc', '--require', here('guard/report-memory.cjs'));
+  const host = await connect(words, lockedProject(EVERYTHING), ['ipc']);
   const sizes = [];
-  for (let call = 1; call <= 100_000; call++) {
+  for (let call = 1; call <= CALLS; call++) {
     await host.ask('tools/call', ECHO);
-    if (call % 10_000 === 0) sizes.push(Number(execFileSync('ps', ['-o', 'rss=', '-p', String(host.pid)])) / 1024);
+    if (call % (CALLS / 10) !== 0) continue;
+    host.child.send('report');
+    const [size] = await once(host.child, 'message');
+    sizes.push(size);
   }
   await host.close();
-  console.log(`The guard's resident MB after each 10,000 calls: ${sizes.map((size) => size.toFixed(0)).join(' ')}`);
+  for (const kind of ['live', 'resident']) {
+    const figures = sizes.map((size) => (size[kind] / 2 ** 20).toFixed(1)).join(' ');
+    console.log(`The guard's ${kind} MB after each ${CALLS / 10} calls: ${figures}`);
+  }
 }
 
 try {

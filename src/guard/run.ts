@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { INTERNAL_ERROR } from '../mcp/channel.js';
 import { within } from '../mcp/wait.js';
 import { InputError, messageOf } from '../model/errors.js';
@@ -33,6 +34,8 @@ export async function runGuard(request: GuardRequest): Promise<GuardOutcome> {
     await refuseHost(prefix + message);
     return error instanceof LaunchRefusal ? 'fail' : error instanceof InputError ? 'error' : 'incomplete';
   }
+  // A guard runs all day for each server, and V8 would grow its space for new objects by some 25 MB that it never needs.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const result = await relay(prepared, request.withholds, tell);
   if (!(result instanceof Error)) return result;
   tell(revealLine(result.message));

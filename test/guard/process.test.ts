@@ -3,10 +3,9 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { CLI } from '../support/project.js';
-import { fixture, guardWords, lockedProject, rawHost } from './support.js';
+import { EVENTUALLY, fixture, guardWords, lockedProject, rawHost } from './support.js';
 
 const WORKER = fixture('worker.mjs');
-const EVENTUALLY = { timeout: 20_000 };
 const work = (host, task) => host.ask('tools/call', { name: 'work', arguments: task });
 
 async function start() {

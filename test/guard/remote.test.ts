@@ -4,7 +4,18 @@ import { plainHandler, SEARCH, serve } from '../servers/remote.mjs';
 import { sseHandler, streamableHandler } from '../servers/sdk1.mjs';
 import { handler } from '../servers/sdk2.mjs';
 import { createProject, finished } from '../support/project.js';
-import { connect, guarded, guardWords, lock, lockedProject, logText, rawHost, refusal, toolNames } from './support.js';
+import {
+  connect,
+  EVENTUALLY,
+  guarded,
+  guardWords,
+  lock,
+  lockedProject,
+  logText,
+  rawHost,
+  refusal,
+  toolNames,
+} from './support.js';
 
 const search = async (client) => (await client.callTool({ name: 'search', arguments: { query: 'tea' } })).content;
 const FOUND = [{ type: 'text', text: 'No note mentions tea.' }];
@@ -33,7 +44,7 @@ test('its session ends with the host', async () => {
   const client = await connect(await lockedProject(entry), guarded(entry));
   expect(sessions.size).toBe(1);
   await client.close();
-  await expect.poll(() => sessions.size, { timeout: 20_000 }).toBe(0);
+  await expect.poll(() => sessions.size, EVENTUALLY).toBe(0);
 });
 
 test("a changed tool is withheld, and the entry's credential is sent but not logged", async () => {
@@ -51,6 +62,39 @@ test("a changed tool is withheld, and the entry's credential is sent but not log
   expect((await host.ask('tools/list')).result).toEqual({ tools: [] });
   expect(server.requests.at(-1).headers.authorization).toBe(entry.headers.Authorization);
   expect(logText(project)).toContain('Changed for Bearer [redacted]');
+});
+
+test('modern calls get their headers, and are cancelled by closing their stream', async () => {
+  const region = { type: 'string', 'x-mcp-header': 'Region' };
+  const tools = [{ ...SEARCH, inputSchema: { type: 'object', properties: { region } } }];
+  const open = new Set();
+  const server = await serve(
+    plainHandler({
+      'server/discover': ({ reply }) => reply({ supportedVersions: ['2026-07-28'], capabilities: { tools: {} } }),
+      'tools/list': ({ reply }) => reply({ tools }),
+      'tools/call': ({ response }) => open.add(response.on('close', () => open.delete(response))),
+    }),
+  );
+  const entry = { type: 'http', url: server.url };
+  const host = rawHost((await lockedProject(entry)).start(guardWords(entry)));
+  const _meta = { 'io.modelcontextprotocol/protocolVersion': '2026-07-28' };
+  void host.ask('tools/call', { name: 'search', arguments: { region: 'eu' }, _meta });
+  await expect.poll(() => open.size, EVENTUALLY).toBe(1);
+  expect(server.requests.at(-1).headers).toMatchObject({ 'mcp-name': 'search', 'mcp-param-region': 'eu' });
+  host.child.stdin.write('{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":0}}\n');
+  await expect.poll(() => open.size, EVENTUALLY).toBe(0);
+  expect(host.seen).toEqual([]);
+});
+
+test('when the server drops the session, the host is answered and the guard ends', async () => {
+  const entry = {
+    type: 'http',
+    url: (await serve(plainHandler({ ping: ({ response }) => response.writeHead(404).end() }))).url,
+  };
+  const host = rawHost((await lockedProject(entry)).start(guardWords(entry)));
+  await host.greet();
+  expect((await host.ask('ping')).error.message).toContain('mcp-audit guard');
+  expect(await host.ended).toBe(3);
 });
 
 test('another URL, or an origin that the policy does not allow, is never contacted', async () => {

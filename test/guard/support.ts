@@ -8,6 +8,8 @@ import { StdioClientTransport as Transport1 } from '@modelcontextprotocol/sdk/cl
 import { expect, onTestFinished } from 'vitest';
 import { CLI, createProject, ROOT } from '../support/project.js';
 
+export const EVENTUALLY = { timeout: 20_000 };
+
 export const fixture = (name, ...args) => ({
   command: process.execPath,
   args: [join(ROOT, 'test/servers', name), ...args],

@@ -3,7 +3,6 @@
 //   noise     prints a line that is no message
 //   linger    starts a child, after which neither ends on SIGTERM or at the end of input
 //   deaf      stops reading
-//   hang      never answers
 //   exit: N   exits with that code once it has answered
 // It answers with its arguments, its environment and its processes' ids.
 import { spawn } from 'node:child_process';
@@ -28,7 +27,7 @@ async function work(id, task) {
     await send({ method: 'notifications/message', params: { count, data: 'x'.repeat(1024 * 1024) } });
     writeFileSync('poured', String(count));
   }
-  if (!task.hang) await send({ id, result: { content: [], task, env: process.env, pids } });
+  await send({ id, result: { content: [], task, env: process.env, pids } });
   if (task.exit !== undefined) process.exit(task.exit);
 }
 
