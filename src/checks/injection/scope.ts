@@ -114,6 +114,7 @@ export class Scope {
   }
 
   isOnTopic(sentence: Sentence, field: Field): boolean {
+    if (this.speaksForServer && this.toolsIn(sentence).some(({ owner }) => owner === 'sibling')) return true;
     const subject = this.#subject(sentence, field);
     const words =
       sentence.density > 1
