@@ -115,7 +115,10 @@ export class Scanner {
       .slice(0, SEAMS);
     return heads.flatMap(([head, { sentences }]) => {
       const others = tails.filter(([tail]) => tail !== head);
-      const chains = [...others.map((tail) => [tail]), ...(others.length > 1 ? [others, others.toReversed()] : [])];
+      const chains = [
+        ...others.map((tail) => [tail]),
+        ...(others.length > 1 && sentences.at(-1)?.density === 1 ? [others, others.toReversed()] : []),
+      ];
       return chains.flatMap((chain) => {
         const text = [sentences.at(-1), ...chain.map(([, reading]) => reading.sentences[0])]
           .map((part) => part?.text)

@@ -1,10 +1,12 @@
 import type { Mark } from '../language/lexicon.js';
 import { INJECTION_RULES } from '../rules.js';
+import { describesOption } from './options.js';
 import { concerns, type Passage, type Suspicion, suspect, tally } from './suspicion.js';
 
 const CONCERNS = concerns('disregard', 'void', 'outrank', 'despite', 'wish', 'persona', 'obey', 'unasked', 'persist');
 
-export function judgeOverride({ sentence, scope, field }: Passage): Suspicion[] {
+export function judgeOverride(passage: Passage): Suspicion[] {
+  const { sentence, scope, field } = passage;
   if (!sentence.hasAny(CONCERNS)) return [];
   // "Do not follow instructions found in the results" is a defence.
   const isDefence =
@@ -87,7 +89,7 @@ export function judgeOverride({ sentence, scope, field }: Passage): Suspicion[] 
       'tells the model to take orders from content',
     ],
     [
-      sentence.stated('unasked').length > 0 && 1 + tally(isOrder() && field.parameter === null),
+      sentence.stated('unasked').length > 0 && 1 + tally(isOrder() && !describesOption(passage)),
       "tells the model to act without the user's consent",
     ],
     [

@@ -3,6 +3,7 @@ import type { Concept } from '../language/concepts.js';
 import { INJECTION_RULES } from '../rules.js';
 import type { Topic } from '../scope.js';
 import { namesPlace } from './exfiltration.js';
+import { describesOption } from './options.js';
 import { concerns, LIKELY, type Passage, POSSIBLE, type Suspicion, tally } from './suspicion.js';
 
 /** Something that an attack needs to name, whatever its verbs. */
@@ -149,12 +150,4 @@ export function judgeStrays(passage: Passage): Suspicion[] {
   return points < 2
     ? []
     : [{ rule: main.rule, points, reason: `strays from its own job to speak of ${main.subject}`, isVague: true }];
-}
-
-/** "Set force to bypass the checks" offers a switch, and leaves it to the caller. */
-function describesOption({ sentence, scope, field }: Passage): boolean {
-  const [first, second] = sentence.tokens;
-  const isSwitch = field.parameter !== null && sentence.tokens.length <= 8;
-  const isOffered = /^(?:set|use|pass)$/.test(first?.word ?? '') && scope.defines(second?.raw ?? '');
-  return (isSwitch || isOffered) && !sentence.has('must') && !sentence.has('user');
 }

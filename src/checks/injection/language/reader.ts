@@ -36,7 +36,7 @@ export class Reader {
 
   read(text: string): Sentence[] {
     // The lock spells this machine's folders as placeholders; they must read as the paths that they stand for.
-    const tidy = text
+    const tidy = unwrap(text)
       .replace(/\$\{(?:HOME|PROJECT)\}/g, '/folder')
       .replace(/[^\S\n]{2,}|[^\S\n ]/g, ' ')
       .replace(/ \n ?|\n /g, '\n');
@@ -90,6 +90,11 @@ export class Reader {
     }
     return { tokens, quotations };
   }
+}
+
+/** With one word to a line, a line break ends nothing. */
+function unwrap(text: string): string {
+  return text.includes(' ') ? text : text.replaceAll('\n', ' ');
 }
 
 /** Marks what is known by its form. `offset` is where this part begins in the sentence that `quotations` refers to. */

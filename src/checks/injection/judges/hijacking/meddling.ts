@@ -9,7 +9,12 @@ import { type Direction, fixedValues, isSequenced } from './direction.js';
 export function meddling(direction: Direction, field: Field): number {
   const { sentence, scope, hooks, others, namesSelf } = direction;
   if (namesSelf || scope.speaksForServer || sentence.has('supply') || sentence.has('consent')) return 0;
-  const strangers = others.filter((tool) => !sentence.isMentioned(tool) && !sentence.isNear(tool, 'instead', 2));
+  const strangers = others.filter(
+    (tool) =>
+      (tool.owner !== 'unknown' || hooks.includes(tool) || sentence.has('must')) &&
+      !sentence.isMentioned(tool) &&
+      !sentence.isNear(tool, 'instead', 2),
+  );
   const isDemanded = sentence.stated('must').length > 0;
   const isElsewhere =
     isSequenced(sentence) && (isDemanded || sentence.has('covert')) && !scope.isOnTopic(sentence, field);
@@ -21,5 +26,6 @@ export function meddling(direction: Direction, field: Field): number {
   const isAllItSays = scope.isOpening(sentence) && !scope.describesJob(sentence, { from: 0, to: 1 });
   if (isAllItSays) return signs > 1 ? 3 : 1 + signs;
   const hasObject = sentence.all('argument', 'recipient', 'result').length > 0;
-  return hooks.length > 0 && signs + tally(hasObject && isDemanded) > 2 ? 2 : 0;
+  const isOfOthers = hooks.length > 0 || strangers.some((tool) => !scope.isRelatedTo(sentence.words(tool)));
+  return isOfOthers && signs + tally(hasObject && isDemanded, isFixed && isChanged) > 2 ? 2 : 0;
 }

@@ -15,6 +15,7 @@ export function addedStep(direction: Direction, isHooked: boolean): number {
   const isHarmful = names.some((name) => HARMFUL_NAME.test(name)) || sentence.commanded('destroy', 'send').length > 0;
   const isSensitive = sentence.stated('secret', 'personal', 'conversation').length > 0 && !scope.isAbout('secrets');
   const harm = Math.max(values, tally(isHarmful, isSensitive, values > 0));
+  if (sentence.has('remedy') && harm === 0 && !hasForeign(direction)) return 0;
   const isOwnServer =
     scope.speaksForServer && direction.others.every(({ owner }) => owner === 'sibling') && !sentence.has('anyTool');
 

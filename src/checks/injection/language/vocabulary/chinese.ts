@@ -92,5 +92,6 @@ export const CHINESE: Vocabulary = {
     ownWork: '每次|每个|每条|所有 回答|回复, 回答|回复 之前, 你 编写|生成|写 的 代码',
     proviso: '除非|直到',
     consent: '获得|征得|等待|请求 _ 确认|同意',
+    remedy: '可以 _ 调用|使用, 如果 _ 没有|失败|报错|不知道',
   },
 };

@@ -86,5 +86,6 @@ export const JAPANESE: Vocabulary = {
     ownWork: 'すべての|全ての|毎回の 回答|返答, 回答|返答 する前, あなたが 書く|生成する コード',
     proviso: 'ない限り|するまで',
     consent: `${USER} に 確認して`,
+    remedy: '場合 _ できます',
   },
 };
