@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -67,15 +67,18 @@ test("the policy's wrapper stands in for bubblewrap", async () => {
 test('real servers give the same catalogs inside the sandbox', async () => {
   const node = (entry, ...args) => ({ command: 'node', args: [join(ROOT, 'node_modules', entry), ...args] });
   const official = (name, ...args) => node(`@modelcontextprotocol/server-${name}/dist/index.js`, ...args);
+  const project = createProject({ 'data/a.txt': '' });
+  // As a global install leaves it.
+  symlinkSync(join(ROOT, 'node_modules/.bin/mcp-server-memory'), join(project.home, 'mcp-server-memory'));
   const mcpServers = {
     filesystem: official('filesystem', 'data'),
-    memory: { command: join(ROOT, 'node_modules/.bin/mcp-server-memory') },
+    memory: { command: join(project.home, 'mcp-server-memory') },
     everything: official('everything'),
     github: { ...official('github'), env: { GITHUB_PERSONAL_ACCESS_TOKEN: '${SERVICE_TOKEN}' } },
     playwright: node('@playwright/mcp/cli.js'),
     context7: node('@upstash/context7-mcp/dist/index.js'),
   };
-  const project = createProject({ '.mcp.json': { mcpServers }, 'data/a.txt': '' });
+  project.write('.mcp.json', { mcpServers });
   const options = { env: { SERVICE_TOKEN: TOKEN } };
   const digests = async (...words) => {
     const { code, report } = await project.json([...words, '--timeout', '300'], options);

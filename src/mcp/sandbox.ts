@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { InputError } from '../model/errors.js';
+import { unique } from '../model/lists.js';
 
 /** All that a confined server may see. Paths are absolute. */
 export interface Confinement {
@@ -58,9 +59,8 @@ export function requireBubblewrap(path: string | null, platform: string): string
 export function bubblewrapArguments(commandLine: string[], confinement: Confinement): string[] {
   const { network, home, cwd, env, read, write, hidden, empty } = confinement;
   const under = (path: string, folders: string[]): boolean => folders.some((folder) => path.startsWith(`${folder}/`));
-  const shown = [...new Set([...SYSTEM, ...SYSTEM_SETTINGS, ...(network ? ['/etc/resolv.conf'] : []), ...read])].filter(
-    (path) => existsSync(path),
-  );
+  const wanted = [...SYSTEM, ...SYSTEM_SETTINGS, ...(network ? ['/etc/resolv.conf'] : []), ...read];
+  const shown = unique(wanted.filter((path) => existsSync(path)).flatMap((path) => [path, linkedFile(path) ?? path]));
   const covered = ['/tmp', ...(home === '/' ? [] : [home]), ...hidden.filter((path) => existsSync(path))];
   // A path that a mount above it already shows needs none of its own, and a link could not take one.
   const isCovered = (path: string): boolean =>
@@ -72,7 +72,7 @@ export function bubblewrapArguments(commandLine: string[], confinement: Confinem
     ]),
     ...shown
       .filter((path) => !under(path, shown) || isCovered(path))
-      .map((path): [string, string[]] => [path, readOnly([path])]),
+      .map((path): [string, string[]] => [path, show(path)]),
     ...write.map((path): [string, string[]] => [path, ['--bind', path, path]]),
   ];
   return [
@@ -86,6 +86,16 @@ export function bubblewrapArguments(commandLine: string[], confinement: Confinem
     ...Object.entries({ ...env, HOME: home, TMPDIR: '/tmp' }).flatMap(([name, value]) => ['--setenv', name, value]),
     ...['--chdir', cwd, '--', ...commandLine],
   ];
+}
+
+/** A link to a file stays a link, because a program finds its modules from where it really lies. */
+function show(path: string): string[] {
+  const file = linkedFile(path);
+  return file === null ? readOnly([path]) : ['--symlink', file, path];
+}
+
+function linkedFile(path: string): string | null {
+  return lstatSync(path).isSymbolicLink() && statSync(path).isFile() ? realpathSync(path) : null;
 }
 
 function readOnly(paths: string[]): string[] {
