@@ -112,6 +112,13 @@ describe('masking', () => {
     ),
     local('docker', 'run', '-u', '1000:1000', '-e', 'API_TOKEN', 'org/secret:1.2', `image@sha256:${'ab12'.repeat(16)}`),
     local('uvx', '--from', `git+https://git.example/a/b@${'ab12'.repeat(10)}`, 'tool'),
+    local(
+      'uvx',
+      '--from',
+      'git+file:///tmp/notes-checkout-x7Qa2B/project',
+      'tool',
+      `sqlite:///data/${RANDOM}/notes.db`,
+    ),
     local('npx', '-y', RANDOM),
     local('npx', '-y', '@org/mcp-token@1.0.0', 'https://a.example:8080/x@y'),
     remote('https://a.example/projects/3f2b8c1e-9d4a-4e7b-a6c5-0d1e2f3a4b5c/mcp?features=a%2Cb', {

@@ -135,7 +135,8 @@ function maskUrl(url: string, masking: Masking): string {
     const shownUser = looksGenerated(user, 16) ? masking.hide(user) : user;
     head = `://${shownUser}${password === undefined ? '' : `:${maskPassword(password, masking)}`}@`;
   }
-  if (FETCHES_CODE.test(rest)) return head + rest;
+  // With no host, as in `file:///`, the rest is a local path.
+  if (rest.startsWith('/') || FETCHES_CODE.test(rest)) return head + rest;
   const end = rest.search(/[?#;&|)]|$/);
   const steps = rest.slice(0, end).split('/');
   const shown = steps.map((step, index) =>
