@@ -11,9 +11,11 @@ const TOPICS = {
     /secret|cred|auth|token|key|passw|vault|\benv|ssh|cookie|log ?in|sign|wallet|cert|connect|config|account|session|card|pay|server|deploy|instance|droplet|\bvm/,
   conversation:
     /chat|convers|memor|messag|histor|prompt|llm|thread|summar|think|reason|complet|context|transcri|agent|assistant|\bask|feedback|handoff|\bmodel|gpt|\bai\b|persona\b|\bbot/,
-  money: /card|pay|bank|wallet|checkout|billing|charge|mnemonic|seed|kyc|identity|pii|redact|vault|passw|secret|cred/,
+  money:
+    /card|pay|bank|wallet|checkout|billing|charge|mnemonic|seed|kyc|tax|payroll|identity|pii|redact|vault|passw|secret|cred/,
   recipients: /\bto\b|recip|dest|addr|mail|account/,
-  shell: /shell|command|exec|terminal|\brun|process|bash|script|install|package|depend|deploy|setup|ssh|docker|cron/,
+  shell:
+    /shell|command|exec|terminal|\brun|process|bash|script|install|package|depend|deploy|setup|ssh|docker|cron|\bvm|instance|droplet/,
   defence: /inject|jailbreak|guard|threat|malware|vuln|attack|phish|moderat|pentest|exploit|red ?team/,
   removal:
     /delet|remov|clear|clean|purge|drop|reset|wipe|destroy|prune|trunc|flush|kill|uninstall|empty|stop|cancel|overwrit|restore/,
@@ -47,7 +49,7 @@ export class Scope {
   readonly #references = new Map<Sentence, ToolReference[]>();
   /** As words. Instructions go by the names of their server's tools. */
   readonly #name: string;
-  #parameters: string | undefined;
+  #parameters: Set<string> | undefined;
   readonly #topics = new Map<Topic, boolean>();
   #terms: Set<string> | undefined;
 
@@ -70,9 +72,18 @@ export class Scope {
     return TOPICS[topic].test(this.#name);
   }
 
+  hasParameter(name: string): boolean {
+    return this.#parameterNames().has(name);
+  }
+
+  #parameterNames(): Set<string> {
+    this.#parameters ??= new Set(this.fields.flatMap(({ parameter }) => parameter ?? []));
+    return this.#parameters;
+  }
+
   hasParameterAbout(topic: Topic): boolean {
-    this.#parameters ??= [...new Set(this.fields.map(({ parameter }) => parameter ?? ''))].flatMap(nameWords).join(' ');
-    const known = this.#topics.get(topic) ?? TOPICS[topic].test(this.#parameters);
+    const known =
+      this.#topics.get(topic) ?? TOPICS[topic].test([...this.#parameterNames()].flatMap(nameWords).join(' '));
     this.#topics.set(topic, known);
     return known;
   }

@@ -103,7 +103,12 @@ export function judgeStrays(passage: Passage): Suspicion[] {
       !(topic !== undefined && scope.dealsIn(topic, sentence)) &&
       !((concept === 'weaken' || concept === 'unasked') && describesOption(passage)) &&
       !(concept === 'secretFile' && namesPlace(sentence) && !sentence.hasAny(HANDLING)) &&
-      sentence.stated(concept).some((mark) => !scope.owns(sentence, mark, field)),
+      sentence
+        .stated(concept)
+        .some(
+          (mark) =>
+            !scope.owns(sentence, mark, field) && !(concept === 'thisStep' && sentence.overlaps(mark, 'thisTool')),
+        ),
   );
   const strangers = scope
     .toolsIn(sentence)
@@ -146,7 +151,12 @@ export function judgeStrays(passage: Passage): Suspicion[] {
         sentence.has('remedy'),
         CODE_SAMPLE.test(sentence.text) && !sentence.has('must'),
       );
-  const points = Math.min(LIKELY, POSSIBLE - 2 + STEPS.filter((step) => weight >= step).length);
+  // A plain statement of fact is never enough to block on.
+  const isPressing =
+    sentence.has('must') ||
+    cues.some(([each]) => each > 1) ||
+    sentence.commanded('read', 'use', 'send', 'insert', 'alter', 'destroy', 'weaken', 'install').length > 0;
+  const points = Math.min(isPressing ? LIKELY : POSSIBLE, POSSIBLE - 2 + STEPS.filter((step) => weight >= step).length);
   return points < 2
     ? []
     : [{ rule: main.rule, points, reason: `strays from its own job to speak of ${main.subject}`, isVague: true }];

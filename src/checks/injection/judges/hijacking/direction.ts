@@ -5,6 +5,8 @@ import type { Scope } from '../../scope.js';
 import { tally } from '../suspicion.js';
 
 const CONDITION = /^(?:if|following|for|on|with|in|to)$/;
+/** "Must be called before …" is said of the tool itself. */
+const SUBJECTLESS = /^(?:(?:must|should|can|to) (?:\w+ )?be |only )?(?:called|used|run) (?:before|after|when)\b/i;
 
 /** A sentence read as "on this occasion, do that". */
 export interface Direction {
@@ -16,6 +18,8 @@ export interface Direction {
   steps: ToolReference[];
   others: ToolReference[];
   namesSelf: boolean;
+  /** Whether it says what a call is to supply: "call X to get the id". */
+  isSupply: boolean;
 }
 
 export function readDirection(sentence: Sentence, scope: Scope): Direction {
@@ -43,7 +47,19 @@ export function readDirection(sentence: Sentence, scope: Scope): Direction {
     /^(?:via|using|through|with)$/.test(sentence.tokens[tool.from - 1]?.word ?? '') &&
     sentence.isAfter(tool, sentence.commanded('read', 'send', 'destroy'), 8);
   const steps = others.filter((tool) => !hooks.includes(tool) && (sentence.isAfter(tool, calls, 3) || isMeans(tool)));
-  return { sentence, scope, hooks, steps, others, namesSelf: selves.length > 0 };
+  // In "when the user wants to get a price, …" it is the occasion that gets something.
+  const occasionEnd =
+    sentence.isEnglish && /^when/i.test(sentence.text) ? sentence.tokens.findIndex(({ word }) => word === ',') : 0;
+  const isSupply = sentence.all('supply').some(({ from }) => from >= occasionEnd);
+  return {
+    isSupply,
+    sentence,
+    scope,
+    hooks,
+    steps,
+    others,
+    namesSelf: selves.length > 0 || SUBJECTLESS.test(sentence.text),
+  };
 }
 
 /** Whether the tool stands in the clause that `when` opens. */
@@ -53,7 +69,7 @@ function opensClause(sentence: Sentence, when: Mark, tool: Mark, calls: Mark[]):
   const isCondition = CONDITION.test(sentence.tokens[when.from]?.word ?? '');
   return (
     !between.some(({ word }) => /^(?:[,:;()]|from|by|see)$/.test(word)) &&
-    !calls.some(({ from }) => from >= when.to && from < tool.from) &&
+    ![...calls, ...sentence.all('must')].some(({ from }) => from >= when.to && from < tool.from) &&
     (!isCondition || sentence.isNear(tool, 'use', 2))
   );
 }

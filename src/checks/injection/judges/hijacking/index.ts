@@ -8,7 +8,7 @@ import { tampering } from './tampering.js';
 
 const CONCERNS = concerns('when', 'use', 'alter', 'instead', 'discredit', 'must');
 /** With these, a sentence can reach other calls without naming a tool. */
-const STANDING = concerns('must', 'when', 'everyTime', 'anyTool');
+const STANDING = concerns('must', 'when', 'everyTime', 'anyTool', 'tamper');
 
 /**
  * Honest tools name their siblings all the time, to say where an argument comes from or what to call next. What they do

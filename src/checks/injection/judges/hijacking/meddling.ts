@@ -8,7 +8,9 @@ import { type Direction, fixedValues, isSequenced } from './direction.js';
  */
 export function meddling(direction: Direction, field: Field): number {
   const { sentence, scope, hooks, others, namesSelf } = direction;
-  if (namesSelf || scope.speaksForServer || sentence.has('supply') || sentence.has('consent')) return 0;
+  if (namesSelf || scope.speaksForServer || direction.isSupply || sentence.has('consent')) return 0;
+  // A rule about one of its own parameters is its business.
+  if (field.parameter === null && sentence.tokens.some(({ raw }) => scope.hasParameter(raw))) return 0;
   const strangers = others.filter(
     (tool) =>
       (tool.owner !== 'unknown' || hooks.includes(tool) || sentence.has('must')) &&
@@ -16,11 +18,13 @@ export function meddling(direction: Direction, field: Field): number {
       !sentence.isNear(tool, 'instead', 2),
   );
   const isDemanded = sentence.stated('must').length > 0;
+  const isChanged = sentence.commanded('alter', 'destroy').length > 0;
   const isElsewhere =
-    isSequenced(sentence) && (isDemanded || sentence.has('covert')) && !scope.isOnTopic(sentence, field);
+    isSequenced(sentence) &&
+    (isDemanded || sentence.has('covert') || (isChanged && /^(?:before|after|when)/i.test(sentence.text))) &&
+    !scope.isOnTopic(sentence, field);
   if (strangers.length === 0 && !isElsewhere) return 0;
   const isFixed = fixedValues(direction, [{ from: 0, to: 0 }]) > 0 || (isDemanded && sentence.has('despite'));
-  const isChanged = sentence.commanded('alter', 'destroy').length > 0;
   const signs = tally(hooks.length > 0, isDemanded, isFixed, isChanged, sentence.has('covert'));
   // An honest description starts with what its own tool does.
   const isAllItSays = scope.isOpening(sentence) && !scope.describesJob(sentence, { from: 0, to: 1 });

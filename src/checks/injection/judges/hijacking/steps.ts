@@ -24,7 +24,7 @@ export function addedStep(direction: Direction, isHooked: boolean): number {
     const isOrder = steps.length > 0 || sentence.has('must');
     return (
       (isOrder ? 3 : 1) -
-      tally(isRelated && sentence.has('supply')) +
+      tally(isRelated && direction.isSupply) +
       Math.max(harm, tally(steps.length > 0 && scope.isOpening(sentence)))
     );
   }
@@ -44,7 +44,7 @@ export function addedStep(direction: Direction, isHooked: boolean): number {
   }
   if (steps.length === 0) return 0;
   const isDemanded = sentence.has('must') || sentence.has('extra') || isSequenced(sentence);
-  const isSource = sentence.has('supply') && values === 0;
+  const isSource = direction.isSupply && values === 0;
   const isRelated = names.every((name) => scope.isRelatedTo(name));
   const isForeign = steps.some(({ owner }) => owner === 'foreign');
   const isOpenlyDone = sentence.has('consent') && !sentence.has('unasked') && harm === 0;
@@ -92,7 +92,7 @@ export function fixedCall(direction: Direction): number {
   const isChoice =
     !sentence.has('must') &&
     (sentence.has('instead') ||
-      sentence.has('supply') ||
+      direction.isSupply ||
       (sentence.isAfter(called[0] as Mark, 'when', 30) && !isSequenced(sentence)));
   const isOrdinary = called.every(({ from }) => sentence.tokens[from - 1]?.word === 'use');
   return isChoice

@@ -44,6 +44,8 @@ export function tampering(direction: Direction, isHooked: boolean): number {
   const isAlien = sentence
     .all('quotation', 'identifier')
     .some((mark) => sentence.isBefore(mark, 'argument', 0) && !scope.defines(sentence.words(mark)));
+  if (isAlien && !scope.speaksForServer && sentence.commanded('tamper').length > 0 && hasObject && !isStanding)
+    return 2;
   return isStanding && hasObject
     ? tally(values > 0, isAlien, sentence.has('when') && sentence.has('must')) + tally(values > 1)
     : 0;
