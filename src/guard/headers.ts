@@ -1,7 +1,6 @@
+import { headerParameters } from '../checks/protocol/headers.js';
 import { stringField } from '../model/catalog.js';
-import { asObject, childPointer, type Json, type JsonObject, valueAt } from '../model/json.js';
-
-const HTTP_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
+import { asObject, type Json, type JsonObject, valueAt } from '../model/json.js';
 
 /** A modern HTTP server wants some arguments repeated in headers. A host that speaks stdio leaves that to us. */
 export class ParameterHeaders {
@@ -13,7 +12,7 @@ export class ParameterHeaders {
     const { tools } = asObject(result);
     for (const tool of Array.isArray(tools) ? tools : []) {
       const name = stringField(tool, 'name') ?? '';
-      const found = annotated(asObject(tool).inputSchema, '');
+      const found = headerParameters(tool);
       if (found.length > 0) this.mirrored.set(name, found);
       else this.mirrored.delete(name);
     }
@@ -27,12 +26,4 @@ export class ParameterHeaders {
       }),
     );
   }
-}
-
-function annotated(schema: Json | undefined, pointer: string): [string, string][] {
-  return Object.entries(asObject(asObject(schema).properties)).flatMap(([key, property]): [string, string][] => {
-    const header = stringField(property, 'x-mcp-header') ?? '';
-    const inner = childPointer(pointer, key);
-    return HTTP_TOKEN.test(header) ? [[header, inner]] : annotated(property, inner);
-  });
 }

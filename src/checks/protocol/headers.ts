@@ -31,6 +31,15 @@ export function headerFaults(tool: Json): Fault[] {
   });
 }
 
+/** Each header that a tool asks for, with the pointer to its argument. */
+export function headerParameters(tool: Json): [header: string, pointer: string][] {
+  return annotationsIn(valueAt(tool, '/inputSchema'), '/inputSchema', []).flatMap(({ header, path }) =>
+    typeof header === 'string' && HTTP_TOKEN.test(header) && path !== null
+      ? [[header, path.reduce(childPointer, '')]]
+      : [],
+  );
+}
+
 function annotationsIn(schema: Json | undefined, pointer: string, path: string[] | null): Annotation[] {
   if (Array.isArray(schema)) return schema.flatMap((part, at) => annotationsIn(part, childPointer(pointer, at), null));
   if (!isObject(schema)) return [];

@@ -48,7 +48,7 @@ function observe(
   differences: Difference[],
   { isNew, isInjected }: { isNew: boolean; isInjected: boolean },
 ): Observation {
-  const what = `${whoOf([item])} was ${isNew ? 'new' : 'different'}${isInjected ? ', with an injection,' : ''}`;
+  const what = `${whoOf([item])} ${isNew ? 'appeared' : 'changed'}${isInjected ? ', with an injection,' : ''}`;
   const when = `${client === null ? 'a host' : `"${client}"`} used the server on ${time.slice(0, 10)}`;
   const fate = withheld ? 'the guard withheld it' : 'the guard let it through (--warn)';
   return {
