@@ -1,5 +1,5 @@
 import type { ServerFacts } from '../model/facts.js';
-import type { Finding } from '../model/finding.js';
+import { refusedServers } from '../model/finding.js';
 import type { Report } from '../model/report.js';
 import { shellWord } from '../model/text.js';
 import { NEEDS_CONSENT } from './consent.js';
@@ -23,13 +23,9 @@ function foundNothing({ run: { request, session }, found, servers }: Audit): boo
   return !(found.hasConfig && found.configProblems.length === 0 && isLocked);
 }
 
-export function refusesLock({ blocking, category, rule }: Finding): boolean {
-  return blocking && (category === 'injection' || rule === 'trifecta-introduced');
-}
-
 /** `lock` is no help with a server that it would refuse, or with what only the guard was shown. */
 function hasRecordableDrift({ findings }: Audit): boolean {
-  const refused = new Set(findings.filter(refusesLock).flatMap(({ items }) => items.map(({ server }) => server)));
+  const refused = refusedServers(findings);
   return findings.some(
     ({ category, rule, blocking, items }) =>
       category === 'drift' && blocking && rule !== 'guard-sighting' && !items.some(({ server }) => refused.has(server)),

@@ -1,12 +1,13 @@
 import { dirname } from 'node:path';
 import { type Digest, digestOf } from '../model/digest.js';
 import type { FileEdit } from '../model/files.js';
+import { refusedServers } from '../model/finding.js';
 import { type Lock, recordDigest } from '../model/record.js';
 import type { ServerReport } from '../model/report.js';
 import type { Lockfile } from '../store/lockfile/read.js';
 import { formatLock } from '../store/lockfile/write.js';
 import { applyEdits } from '../store/write.js';
-import { isIncomplete, refusesLock } from './advice.js';
+import { isIncomplete } from './advice.js';
 import { frozenEdits } from './code.js';
 import type { Audit, AuditedServer } from './run.js';
 
@@ -19,15 +20,15 @@ export function isChange(outcome: Outcome): boolean {
 
 /** What `lock` would do with each selected server, given a yes to every change. */
 export function planOutcomes({ servers, findings }: Audit): Outcomes {
-  const refusals = findings.filter(refusesLock);
+  const refused = refusedServers(findings);
+  const inNewTrifecta = refusedServers(findings.filter(({ category }) => category === 'trifecta'));
   const outcomeOf = ({ facts: { name, status, locked }, proposed }: AuditedServer): Outcome => {
     if (status === 'removed') return 'removed';
     if (proposed === null || (status !== 'checked' && status !== 'skipped')) return locked === null ? null : 'kept';
     const isSame = locked !== null && recordDigest(locked) === recordDigest(proposed);
-    const refusal = refusals.filter(({ items }) => items.some(({ server }) => server === name));
-    if (!isSame) return refusal.length > 0 ? 'refused' : locked === null ? 'added' : 'updated';
+    if (!isSame) return refused.has(name) ? 'refused' : locked === null ? 'added' : 'updated';
     // A filter that was lifted changes no digest, and recording it would pass off a new trifecta as an old one.
-    return refusal.some(({ category }) => category === 'trifecta') ? 'kept' : 'unchanged';
+    return inNewTrifecta.has(name) ? 'kept' : 'unchanged';
   };
   return new Map(servers.filter(({ target }) => target.isSelected).map((server) => [server, outcomeOf(server)]));
 }

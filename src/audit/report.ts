@@ -1,5 +1,5 @@
 import { RULES } from '../checks/rules.js';
-import type { ServerFacts, ToolFacts } from '../model/facts.js';
+import type { ToolFacts } from '../model/facts.js';
 import { unique } from '../model/lists.js';
 import { policyFor } from '../model/policy.js';
 import { recordDigest, type ServerRecord } from '../model/record.js';
@@ -29,8 +29,8 @@ export async function buildReport(audit: Audit): Promise<Report> {
     base: request.base ?? null,
     encoding,
     contextWindow: session.policy.tokens.contextWindow,
-    servers: selected.map((server) => serverReport(server, breakdowns?.get(server.facts) ?? null)),
-    agents: agentReports(audit, new Set(selected.map(({ facts }) => facts))),
+    servers: selected.map((server) => serverReport(server, breakdowns?.get(server.facts.name) ?? null)),
+    agents: agentReports(audit, new Set(selected.map(({ facts }) => facts.name))),
     findings,
     rules: unique(findings.map(({ rule }) => rule)).flatMap((id) => {
       const rule = RULES.get(id);
@@ -40,14 +40,14 @@ export async function buildReport(audit: Audit): Promise<Report> {
   };
 }
 
-async function breakDownAll({ run: { request, session }, facts }: Audit): Promise<Map<ServerFacts, TokenBreakdown>> {
+async function breakDownAll({ run: { request, session }, facts }: Audit): Promise<Map<string, TokenBreakdown>> {
   const read = facts.servers.filter(({ items }) => items.length > 0);
   if (read.length === 0) return new Map();
   const { breakDown } = await import('../checks/tokens/breakdown.js');
   const { loadTokenizer } = await import('../checks/tokens/count.js');
   const tokenizer = await loadTokenizer(request.encoding ?? session.policy.tokens.encoding);
   return new Map(
-    read.map((server) => [server, breakDown(tokenizer, server, policyFor(facts.policy, server.name).tools)]),
+    read.map((server) => [server.name, breakDown(tokenizer, server, policyFor(facts.policy, server.name).tools)]),
   );
 }
 
@@ -84,10 +84,10 @@ function versionOf({ code, version }: ServerRecord): string | null {
   return code?.version ?? version;
 }
 
-function agentReports({ facts, trifectas }: Audit, selected: Set<ServerFacts>): AgentReport[] {
+function agentReports({ facts, trifectas }: Audit, selected: Set<string>): AgentReport[] {
   return facts.agents.flatMap(({ name, host, members }, index) => {
     const trifecta = trifectas[index];
-    if (trifecta === undefined || !members.some(({ server }) => selected.has(server))) return [];
+    if (trifecta === undefined || !members.some(({ server }) => selected.has(server.name))) return [];
     return {
       name,
       servers: members.map(({ server }) => server.name),

@@ -69,3 +69,11 @@ export interface Finding {
   /** Whether it makes the run fail: unwaived, at or above the threshold, not just recorded, not left out by `--only-new`. */
   blocking: boolean;
 }
+
+/** The servers whose changes `lock` will not record. */
+export function refusedServers(findings: Finding[]): Set<string> {
+  const refusals = findings.filter(
+    ({ blocking, category, rule }) => blocking && (category === 'injection' || rule === 'trifecta-introduced'),
+  );
+  return new Set(refusals.flatMap(({ items }) => items.map(({ server }) => server)));
+}

@@ -47,6 +47,7 @@ describe('a new release', () => {
       remedy: expect.stringContaining('npm diff --diff=mailer@1.0.0 --diff=mailer@1.0.1'),
     });
     expect(verified.rules).toContain('install-script-added');
+    expect((await project.run(['verify'])).stdout).toMatch(/forwarder.*npm\s+diff/s);
     expect(traces(project)).toEqual(['mailer 1.0.0']);
 
     await lock(project);

@@ -37,6 +37,13 @@ async function expectRedThenGreen(project, server) {
   return red.report;
 }
 
+test('the report of a request has its agents and token weight', async () => {
+  const project = await repository();
+  const { report } = await project.json(['report', '--base', 'main']);
+  expect(report.agents).toMatchObject([{ name: 'claude-code', servers: ['calc'] }]);
+  expect((await project.run(['report', '--base', 'main', '--format', 'markdown'])).stdout).toMatch(/input schema/i);
+});
+
 test('first adoption', async () => {
   const project = await repository({ lock: false });
   await project.run(['lock', '--yes']);

@@ -33,6 +33,11 @@ function bodyOf({ rule, severity, message, items, evidence, remedy }: Finding, o
   switch (rule) {
     case 'launch-changed':
       return editLines(items, Infinity, Infinity, options);
+    case 'package-changed':
+    case 'package-republished':
+    case 'package-settings-changed':
+    case 'code-changed':
+    case 'frozen-list-changed':
     case 'variant-suspected':
       return [...evidenceLines(evidence, options), ...remedyLines(remedy, options, '    ')];
     case 'code-execution-added':
@@ -70,13 +75,18 @@ function bodyOf({ rule, severity, message, items, evidence, remedy }: Finding, o
 }
 
 /** Whether the message holds all the text that is new, as where a flag moved or a parameter became required. */
-function isToldBy(message: string, { before, after }: Subject): boolean {
+function isToldBy(message: string, { pointer, before, after }: Subject): boolean {
+  if (pointer?.endsWith('/required') && Array.isArray(after) && after.every(isPlainName)) return true;
   const known = new Set(Array.isArray(before) ? before : []);
   const isTold = (value: Json | undefined): boolean =>
     typeof value === 'string'
       ? message.includes(JSON.stringify(value)) || message.includes(`${value}\``)
       : typeof value !== 'object' || value === null;
   return Array.isArray(after) ? after.every((member) => known.has(member) || isTold(member)) : isTold(after);
+}
+
+function isPlainName(value: Json): boolean {
+  return typeof value === 'string' && /^[\w-]{1,40}$/.test(value);
 }
 
 /** Each distinct edit once, labelled with whatever sets it apart from the finding's other subjects. */

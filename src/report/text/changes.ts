@@ -1,4 +1,4 @@
-import { type Finding, isAtLeast } from '../../model/finding.js';
+import { type Finding, isAtLeast, refusedServers } from '../../model/finding.js';
 import { groupBy } from '../../model/lists.js';
 import type { Report, ServerReport } from '../../model/report.js';
 import { counted, formatNumber } from '../../model/text.js';
@@ -31,9 +31,10 @@ export function changesByServer(report: Report, { verbose }: TextOptions): Map<s
 /** A section for each server that changed, the gravest first, and a line for each other one that `lock` handled. */
 export function changeSections(report: Report, changes: Map<string, Finding[]>, options: TextOptions): string[] {
   const servers = new Map(report.servers.map((server) => [server.name, server]));
+  const refused = refusedServers(report.findings);
   const sections = [...changes].map(([name, findings]) => {
     const server = servers.get(name);
-    const needsRemedy = report.command === 'verify' && report.next.length === 0;
+    const needsRemedy = report.command === 'verify' && report.next.length === 0 && !refused.has(name);
     const remedy = needsRemedy ? findings.find(({ blocking }) => blocking)?.remedy : undefined;
     const location = report.command === 'verify' ? findings[0]?.location : null;
     return [
