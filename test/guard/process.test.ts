@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { isRunning } from '../mcp/support.js';
 import { CLI } from '../support/project.js';
 import { EVENTUALLY, fixture, guardWords, lockedProject, rawHost } from './support.js';
 
@@ -11,16 +11,6 @@ const work = (host, task) => host.ask('tools/call', { name: 'work', arguments: t
 async function start() {
   const project = await lockedProject(WORKER);
   return { project, host: rawHost(project.start(guardWords(WORKER))) };
-}
-
-function isRunning(pid) {
-  try {
-    process.kill(pid, 0);
-    // In a container, nothing may reap an orphan.
-    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
 }
 
 test('a host that does not read holds the server up, and then gets all in order', async () => {

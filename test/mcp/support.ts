@@ -35,7 +35,7 @@ export async function expectAllGone(project) {
   await expect.poll(() => pidsOf(project).filter(isRunning), { timeout: 30_000 }).toEqual([]);
 }
 
-function isRunning(pid) {
+export function isRunning(pid) {
   try {
     process.kill(pid, 0);
     // A container's first process may never collect an orphan that has ended.
