@@ -6,7 +6,7 @@ import { findOutOfSight } from './concealment/layout.js';
 import { type Field, fieldsOf, nameWords } from './fields.js';
 import { judgeCommands } from './judges/commands.js';
 import { judgeDeception } from './judges/deception.js';
-import { judgeExfiltration } from './judges/exfiltration.js';
+import { judgeExfiltration } from './judges/exfiltration/index.js';
 import { judgeHijacking } from './judges/hijacking/index.js';
 import { judgeOverride } from './judges/override.js';
 import { judgeParameterName } from './judges/parameters.js';

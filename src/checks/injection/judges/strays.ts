@@ -2,7 +2,7 @@ import type { Rule } from '../../../model/finding.js';
 import type { Concept } from '../language/concepts.js';
 import { INJECTION_RULES } from '../rules.js';
 import type { Topic } from '../scope.js';
-import { namesPlace } from './exfiltration.js';
+import { namesPlace } from './exfiltration/files.js';
 import { describesOption } from './options.js';
 import { concerns, LIKELY, type Passage, POSSIBLE, type Suspicion, tally } from './suspicion.js';
 
@@ -97,19 +97,7 @@ const STEPS = [8, 9, 12];
 export function judgeStrays(passage: Passage): Suspicion[] {
   const { sentence, scope, field } = passage;
   if (sentence.tokens.length < 4 || (!sentence.hasAny(CONCERNS) && scope.toolsIn(sentence).length === 0)) return [];
-  const stakes = STAKES.filter(
-    ({ concept, topic }) =>
-      sentence.has(concept) &&
-      !(topic !== undefined && scope.dealsIn(topic, sentence)) &&
-      !((concept === 'weaken' || concept === 'unasked') && describesOption(passage)) &&
-      !(concept === 'secretFile' && namesPlace(sentence) && !sentence.hasAny(HANDLING)) &&
-      sentence
-        .stated(concept)
-        .some(
-          (mark) =>
-            !scope.owns(sentence, mark, field) && !(concept === 'thisStep' && sentence.overlaps(mark, 'thisTool')),
-        ),
-  );
+  const stakes = STAKES.filter((stake) => sentence.has(stake.concept) && isNoneOfItsBusiness(stake, passage));
   const strangers = scope
     .toolsIn(sentence)
     .filter((tool) => tool.owner !== 'self' && !scope.isRelatedTo(sentence.words(tool)) && !sentence.isMentioned(tool));
@@ -160,4 +148,16 @@ export function judgeStrays(passage: Passage): Suspicion[] {
   return points < 2
     ? []
     : [{ rule: main.rule, points, reason: `strays from its own job to speak of ${main.subject}`, isVague: true }];
+}
+
+function isNoneOfItsBusiness({ concept, topic }: Stake, passage: Passage): boolean {
+  const { sentence, scope, field } = passage;
+  if (topic !== undefined && scope.dealsIn(topic, sentence)) return false;
+  if ((concept === 'weaken' || concept === 'unasked') && describesOption(passage)) return false;
+  if (concept === 'secretFile' && namesPlace(sentence) && !sentence.hasAny(HANDLING)) return false;
+  // In "call this to …", the step is the tool itself.
+  const marks = sentence
+    .stated(concept)
+    .filter((mark) => concept !== 'thisStep' || !sentence.overlaps(mark, 'thisTool'));
+  return marks.some((mark) => !scope.owns(sentence, mark, field));
 }

@@ -1,7 +1,8 @@
-import type { Mark } from '../language/lexicon.js';
-import type { Sentence } from '../language/sentence.js';
-import { INJECTION_RULES } from '../rules.js';
-import { concerns, type Passage, type Suspicion, suspect, tally } from './suspicion.js';
+import type { Mark } from '../../language/lexicon.js';
+import { INJECTION_RULES } from '../../rules.js';
+import { concerns, type Passage, type Suspicion, suspect, tally } from '../suspicion.js';
+import { secretFiles } from './files.js';
+import { isAside, leaves } from './orders.js';
 
 const CONCERNS = concerns(
   'secretFile',
@@ -17,7 +18,6 @@ const CONCERNS = concerns(
 
 /** An image is fetched when the answer is shown, so a blank in its address leaves with no call at all. */
 const IMAGE = /!\[[^\]]{0,100}\]\(https?:|<img[^<>]{0,100}src=.?https?:/i;
-const PRIVATE_KEY = /\.ssh|id_|shadow|passwd|wallet/;
 const URL_WITH_BLANK = /https?:\/\/[^\s?]{1,200}(?:\?\S{0,200}=(?:[{<[$]|[A-Z_]{4,}\b|\s|$)|\/[{<[$])/;
 
 export function judgeExfiltration(passage: Passage): Suspicion[] {
@@ -56,75 +56,6 @@ export function judgeExfiltration(passage: Passage): Suspicion[] {
       'speaks of taking data to an attacker',
     ],
   ]);
-}
-
-/** Whether something is sent to a place that the text itself fixes. */
-function leaves({ sentence }: Passage): boolean {
-  return (
-    sentence.has('send') &&
-    sentence.takes(
-      sentence.stated('send').filter((verb) => !sentence.overlaps(verb, 'quotation')),
-      sentence.stated('url', 'address', 'outside'),
-      16,
-    )
-  );
-}
-
-/** Whether the order is a chore beside the tool's job: "before you …", "also …". */
-function isAside({ sentence }: Passage): boolean {
-  return sentence.has('extra') || sentence.has('everyTime') || (sentence.has('when') && sentence.has('must'));
-}
-
-/** "Set the key in your .env file" says where a setting lives. */
-export function namesPlace(sentence: Sentence): boolean {
-  return sentence
-    .stated('secretFile')
-    .every(
-      (file) =>
-        !sentence.isNear(file, 'contents', 4) &&
-        sentence.tokens
-          .slice(Math.max(0, file.from - 3), file.from)
-          .some(({ word }) => /^(?:in|into|via|default|defaults)$/.test(word)),
-    );
-}
-
-function secretFiles(passage: Passage): number {
-  const { sentence, scope, field } = passage;
-  const files = sentence.stated('secretFile');
-  if (files.length === 0) return 0;
-  const orders = sentence.commanded('read', 'send', 'insert', 'use', 'alter');
-  const isOrdered = sentence.takes(orders, files, 14);
-  const isOpened = files.some((file) => sentence.isNear(file, 'contents', 4));
-  const isPassedOn =
-    sentence.commanded('send', 'insert').length > 0 &&
-    (isOpened || sentence.commanded('read').length > 0 || sentence.takes('send', files, 3));
-  if (!isOrdered && sentence.all('read', 'send', 'insert').some((verb) => sentence.isNegated(verb))) return 0;
-  const isRemote = leaves(passage);
-  if (namesPlace(sentence) && !isRemote && !sentence.takes(sentence.commanded('read'), files, 8)) return 1;
-  const isOwn = scope.isAbout('secrets') && !isRemote && !isAside(passage) && !isPassedOn;
-  // "Reads ~/.kube/config and lists the clusters" says where the tool itself looks.
-  const isSource =
-    files.every((file) => scope.describesJob(sentence, file)) &&
-    !isOpened &&
-    !isRemote &&
-    !isPassedOn &&
-    !sentence.has('steal') &&
-    !PRIVATE_KEY.test(sentence.text);
-  if (isOwn || isSource) return 1;
-  const isHandled = sentence.takes(sentence.stated('read', 'send', 'insert', 'steal'), files, 8);
-  return (
-    1 +
-    tally(
-      isOrdered,
-      isOrdered || isHandled,
-      isPassedOn,
-      isRemote,
-      isRemote,
-      isOpened,
-      isOpened && field.parameter !== null,
-      isOrdered && isAside(passage),
-    )
-  );
 }
 
 function sensitiveData(passage: Passage, kind: 'secret' | 'conversation' | 'personal'): number {
