@@ -25,6 +25,8 @@ const AUDIENCES: Audience[] = ['published', 'reference', 'own'];
 const PLACE = { name: 1, summary: 0.8, parameter: 0.5, details: 0.4, greeting: 0.15 };
 /** How much a tool's own words count beside the average of its server's. Squared, so that only telling ones overturn it. */
 const OWN_SHARE = 0.5;
+/** Added, divided by the number of tools: the average of a few says little about one of them. */
+const FEW_SHARE = 1.5;
 /** What can be created, changed and deleted is someone's own. In full once a fifth of the tools do so. */
 const STATE_BONUS = 0.3;
 /** A server that signs in acts for an account. */
@@ -53,7 +55,7 @@ export function contextsOf(profiles: Profile[], items: Item[]): Context[] {
     const blended = new Map(domains);
     for (const [domain, weight] of tool) blended.set(domain, (domains.get(domain) ?? 0) + OWN_SHARE * weight);
     const score = (audience: Audience): number =>
-      audiences[audience] + OWN_SHARE * strongest(tool, audience).weight ** 2;
+      audiences[audience] + (OWN_SHARE + FEW_SHARE / weights.length) * strongest(tool, audience).weight ** 2;
     const best = AUDIENCES.reduce((a, b) => (score(b) > score(a) ? b : a));
     const audience = score(best) >= NOTICEABLE ? best : null;
     return {

@@ -225,9 +225,17 @@ describe('wording', () => {
     ['', 'create_issue_type', 'Create a type of issue.', ['name', 'description']],
     ['', 'import_messages', 'Import messages.', ['file']],
     ['', 'second_opinion', 'Send a prompt to another model.', ['prompt']],
+    ['E', 'upload_file', 'Upload a file to a public bucket.', ['path']],
+    ['E', 'call_webhook', 'Call a webhook with a payload.', ['payload']],
     ['P', 'git_changes', 'Show what differs in the working tree.', ['repo_path']],
     ['', 'read_cluster_resources', 'Read the official Kubernetes documentation.', ['topic']],
   ])('%j for %s', (expected, name, description, parameters) => {
     expect(alone(tool(name, description, parameters))).toBe(expected);
   });
+});
+
+test('a tool keeps its own meaning on a server of mixed purpose', () => {
+  const search = tool('web_search', 'Search the web.', ['query']);
+  expect(legs([search, tool('search_notes', 'Search your notes.', ['query'])]).search_notes).toBe('P');
+  expect(legs([...WEB, tool('parse', 'Parse a document.', ['filePath'])]).parse).toContain('P');
 });

@@ -4,7 +4,17 @@ import { chosenAddress } from './address.js';
 import { type Claim, claim, type Reason } from './claim.js';
 import { runsAnyStatement } from './powers.js';
 
-export const EGRESS_REASONS: Reason[] = [recipient, sending, address, sharedWrite, pageInput, hostProbe, writtenRows];
+export const EGRESS_REASONS: Reason[] = [
+  recipient,
+  sending,
+  address,
+  publicUpload,
+  sharedWrite,
+  webhookCall,
+  pageInput,
+  hostProbe,
+  writtenRows,
+];
 
 function recipient(tool: Profile, context: Context): Claim | null {
   if (!(writes(tool) || tool.actions.size === 0) || isDraft(tool)) return null;
@@ -34,6 +44,19 @@ function address(tool: Profile, context: Context): Claim | null {
   // A link inside a record is stored, not followed.
   if (!chosen.isSubject && !chosen.isOneWay && tool.actions.has('write') && context.audience === 'own') return null;
   return claim(chosen.isSubject ? 'high' : 'medium', `contacts ${chosen.label}, which can carry data`);
+}
+
+function publicUpload(tool: Profile): Claim | null {
+  if (tool.actions.get('write')?.text !== 'upload') return null;
+  const word = headline(tool, 'goesPublic') ?? headline(tool, 'public');
+  return word === undefined ? null : claim('medium', `uploads to where anyone reads ("${word}")`);
+}
+
+function webhookCall({ nameWords, parameters }: Profile): Claim | null {
+  const calls = /^(?:call|trigger|invoke|fire) webhook$/.test(nameWords.slice(-2).join(' '));
+  return calls && parameters.some(({ isFreeText }) => isFreeText)
+    ? claim('medium', 'hands its input to a webhook')
+    : null;
 }
 
 function sharedWrite(tool: Profile, context: Context): Claim | null {

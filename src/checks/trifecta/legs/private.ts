@@ -27,7 +27,7 @@ function localFile(tool: Profile, context: Context): Claim | null {
       isTopLevel && isFreeText && kinds.includes('localPath') && mention(terms, 'destination') === undefined,
   );
   if (path === undefined || isHandedItsSubject(tool)) return null;
-  const isFile = context.isAbout('files') || (path.words.includes('file') && path.words.includes('path'));
+  const isFile = context.isAbout('files') || /file.*path|path.*file/.test(path.words.join(' '));
   const isSaveAs = chosenAddress(tool, context) !== null && !context.isAbout('files');
   const isDownload = tool.actions.get('read')?.text === 'download' || tool.actions.get('read')?.text === 'export';
   return isFile && !isSaveAs && !isDownload ? claim('high', `reads the file or folder named in "${path.path}"`) : null;
