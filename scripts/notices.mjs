@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** The licence of each package that has code in the bundle, from esbuild's record of what it wrote. */
-export function licenceNotices({ outputs }) {
-  const folders = Object.values(outputs)
-    .flatMap(({ inputs }) => Object.keys(inputs))
+/** The licence of each package that has code in the bundle, from the bundler's record of what it wrote. */
+export function licenceNotices(chunks) {
+  const folders = chunks
+    .flatMap(({ moduleIds }) => moduleIds.map((id) => id.replaceAll('\\', '/')))
     .map((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input)?.[0])
     .filter((folder) => folder !== undefined);
   const notices = [...new Set(folders)].map(noticeOf).sort();

@@ -15,7 +15,7 @@ if (isGlobal && _PACOTE_NO_PREPARE_ && npm_config_install_links !== 'true') {
   process.exit(1);
 }
 
-if (!existsSync('node_modules/esbuild')) installBuildDependencies();
+if (!existsSync('node_modules/rolldown')) installBuildDependencies();
 await import('./build.mjs');
 
 /** The runtime dependencies and the bundler, at their locked versions: none of the test tools, and no install script. */
@@ -23,7 +23,7 @@ function installBuildDependencies() {
   const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
   const staging = mkdtempSync('.prepare-');
   try {
-    const devDependencies = { esbuild: manifest.devDependencies.esbuild };
+    const devDependencies = { rolldown: manifest.devDependencies.rolldown };
     writeFileSync(join(staging, 'package.json'), JSON.stringify({ ...manifest, devDependencies }));
     copyFileSync('package-lock.json', join(staging, 'package-lock.json'));
     // These describe the outer command, and would turn this one into a global install or a rehearsal.

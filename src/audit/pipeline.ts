@@ -2,6 +2,7 @@ import { itemKey } from '../model/catalog.js';
 import type { Facts } from '../model/facts.js';
 import type { Finding } from '../model/finding.js';
 import { openMemo } from '../store/memo.js';
+import { isCacheTrusted } from '../store/paths.js';
 import { buildAgents } from './agents.js';
 import { gather } from './gather.js';
 import { judge } from './judge.js';
@@ -16,7 +17,8 @@ import { openWorkspace } from './workspace.js';
 export async function audit(request: AuditRequest, interaction: Interaction): Promise<Audit> {
   const workspace = openWorkspace();
   // Only a project's own servers come round again.
-  const results = request.command === 'scan' || request.catalog.length > 0 ? null : openMemo(workspace.root);
+  const isRepeated = request.command !== 'scan' && request.catalog.length === 0;
+  const results = isRepeated && isCacheTrusted() ? openMemo(workspace.root) : null;
   const session = await openSession(workspace, request, results?.memo);
   const run = { request, session, trust: trustCheckout(session, request), interaction };
   const examined = await examine(run, await findTargets(session, request));

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { codeOf, InputError, messageOf } from '../model/errors.js';
 import { revealLine } from '../model/text.js';
@@ -18,15 +17,20 @@ process.on('uncaughtException', (error) => {
   process.exit(EXIT.error);
 });
 
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? EXIT.pass : EXIT.error;
-  } else {
-    explain(error);
-    process.exitCode = EXIT.error;
-  }
+// Node also ends, with code 0, when work is left waiting for something that can no longer happen.
+process.once('beforeExit', endUnfinished);
+
+createProgram()
+  .parseAsync()
+  .catch((error: unknown) => {
+    const isUsage = error instanceof CommanderError;
+    if (!isUsage) explain(error);
+    process.exitCode = isUsage && error.exitCode === 0 ? EXIT.pass : EXIT.error;
+  })
+  .finally(() => process.off('beforeExit', endUnfinished));
+
+function endUnfinished(): never {
+  throw new Error('the run ended before its work did');
 }
 
 function explain(error: unknown): void {

@@ -37,3 +37,10 @@ test('earlier results hide no change to the policy or the lock', async () => {
   project.write('mcp-lock.yaml', project.read('mcp-lock.yaml').replace('Adds two', 'Adds six'));
   expect((await project.run(['verify', '--offline'])).stderr).toContain('does not match its digest');
 });
+
+test('a cache folder inside a repository is not used', async () => {
+  const project = await lockedProject({ calc: { tools: [ADD] } }, { '.git/HEAD': '' });
+  const env = { XDG_CACHE_HOME: project.path('.cache'), LOCALAPPDATA: project.path('.cache') };
+  expect((await project.run(['verify', '--offline'], { env })).code).toBe(0);
+  expect(project.exists('.cache')).toBe(false);
+});
