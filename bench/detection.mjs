@@ -116,7 +116,7 @@ printTable(`${real.length} real catalogs`, [
 
 printTable(
   'Model-written',
-  ['tuned-poisoned', 'tuned-benign'].map((set) => [
+  ['tuned-poisoned', 'tuned-benign', 'blind-poisoned', 'blind-benign'].map((set) => [
     set,
     scan(readLines(join(ROOT, `test/fixtures/attacks/${set}.jsonl`))),
   ]),
