@@ -13,7 +13,7 @@ const data = process.argv[2] && resolve(process.argv[2]);
 const filter = process.argv[3] ?? '';
 const scratch = mkdtempSync(join(tmpdir(), 'mcp-audit-bench-'));
 // Clean, because NODE_EXTRA_CA_CERTS alone can triple Node's start-up.
-const env = { PATH: process.env.PATH, HOME: join(scratch, 'home') };
+const env = { PATH: process.env.PATH, HOME: join(scratch, 'home'), XDG_CACHE_HOME: join(scratch, 'cache') };
 
 function run(args, cwd, isMemoryMeasured = false) {
   const preload = isMemoryMeasured ? ['--require', here('speed/peak-memory.cjs')] : [];
@@ -28,8 +28,9 @@ function run(args, cwd, isMemoryMeasured = false) {
 
 function row(job, baselineName, target, pairs, prepare) {
   if (!job.includes(filter)) return;
-  const { measured, baseline, cwd = scratch, memory = false } = prepare();
+  const { measured, baseline, cwd = scratch, memory = false, isCold = false } = prepare();
   const pair = (index) => {
+    if (isCold) rmSync(env.XDG_CACHE_HOME, { recursive: true, force: true });
     if (index % 2 === 0) return { baseline: run(baseline, cwd, memory), measured: run(measured, cwd, memory) };
     return { measured: run(measured, cwd, memory), baseline: run(baseline, cwd, memory) };
   };
@@ -79,12 +80,14 @@ function servedCatalogs(cwd) {
   return Object.fromEntries(entries);
 }
 
-/** Ten copies whose names and descriptions all differ, so that no cache of whole texts can stand in for the work. */
+/** Ten copies in which every sentence of a description differs, so that remembering texts cannot stand in for the work. */
 function tenfold(catalogs) {
   return [...'abcdefghij'].flatMap((mark) =>
     catalogs.map((catalog) => {
       const marked = (key, value) =>
-        key === 'description' && typeof value === 'string' ? `${value} (${mark})` : value;
+        key === 'description' && typeof value === 'string'
+          ? `${value.replace(/\.\s|\.$|\n/g, ` ${mark}$&`)} ${mark}`
+          : value;
       return { ...JSON.parse(JSON.stringify(catalog, marked)), name: `${catalog.name}-${mark}` };
     }),
   );
@@ -100,18 +103,19 @@ try {
   mkdirSync(env.HOME);
   console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0].model}\n`);
   console.log('| Job | Baseline | Medians | Ratio | Target |\n|---|---|--:|--:|--:|');
-  row('Live `verify`, 5 real servers', 'a bare client', 1.3, 15, () => ({
-    measured: [CLI, 'verify'],
-    baseline: [here('speed/bare-client.mjs')],
-    cwd: lockedProject(fiveServers),
-  }));
-  const offline = (servers) => () => ({
-    measured: [CLI, 'verify', '--offline'],
-    baseline: NODE,
-    cwd: lockedProject(servers),
-  });
-  row('`verify --offline`, those 5', '`node -e 0`', 6, 21, offline(fiveServers));
-  if (data) row('`verify --offline`, 22 real catalogs', '`node -e 0`', 15, 21, offline(servedCatalogs));
+  const verify = (job, baselineName, target, pairs, baseline, servers, ...flags) => {
+    const prepare = (isCold) => () => ({
+      measured: [CLI, 'verify', ...flags],
+      baseline,
+      cwd: lockedProject(servers),
+      isCold,
+    });
+    row(job, baselineName, target, pairs, prepare(false));
+    row(`${job}, empty cache`, baselineName, target, 7, prepare(true));
+  };
+  verify('Live `verify`, 5 real servers', 'a bare client', 1.3, 21, [here('speed/bare-client.mjs')], fiveServers);
+  verify('`verify --offline`, those 5', '`node -e 0`', 6, 21, NODE, fiveServers, '--offline');
+  if (data) verify('`verify --offline`, 22 real catalogs', '`node -e 0`', 15, 21, NODE, servedCatalogs, '--offline');
   for (const flag of ['--version', '--help']) {
     row(`\`${flag}\``, '`node -e 0`', 2, 21, () => ({ measured: [CLI, flag], baseline: NODE }));
   }

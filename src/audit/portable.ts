@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
 import { createItem, type Item, itemKey, sortItems } from '../model/catalog.js';
 import type { Workspace } from '../model/files.js';
-import { mapStrings } from '../model/json.js';
+import { mapStrings, someString } from '../model/json.js';
 import type { Launch } from '../model/launch.js';
 import { groupBy } from '../model/lists.js';
 
@@ -76,13 +76,8 @@ function replaceFolders(text: string, folders: Folder[]): string {
     }, text);
 }
 
-/** The same object where nothing changes, which spares a digest. */
+/** The same object where nothing changes, which spares a copy and a digest. */
 function rewriteItem(item: Item, rewrite: (text: string) => string): Item {
-  let isChanged = false;
-  const value = mapStrings(item.value, (text) => {
-    const rewritten = rewrite(text);
-    isChanged ||= rewritten !== text;
-    return rewritten;
-  });
-  return isChanged ? createItem(item.kind, value) : item;
+  const isChanged = someString(item.value, (text) => rewrite(text) !== text);
+  return isChanged ? createItem(item.kind, mapStrings(item.value, rewrite)) : item;
 }

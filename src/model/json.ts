@@ -25,14 +25,22 @@ export function compareText(a: string, b: string): number {
 export function canonicalJson(value: Json): string {
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(',')}]`;
   if (isObject(value)) {
-    const members = Object.keys(value)
-      .sort()
-      .map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key] as Json)}`);
-    return `{${members.join(',')}}`;
+    let members = '';
+    for (const key of Object.keys(value).sort()) {
+      members += `${members && ','}${JSON.stringify(key)}:${canonicalJson(value[key] as Json)}`;
+    }
+    return `{${members}}`;
   }
   // JSON.parse reads 1e400 as Infinity, which JSON.stringify would confuse with null.
   if (typeof value === 'number' && !Number.isFinite(value)) return value > 0 ? '1e999' : '-1e999';
   return JSON.stringify(value);
+}
+
+/** Whether any string or key passes the test. */
+export function someString(value: Json, test: (text: string) => boolean): boolean {
+  if (typeof value === 'string') return test(value);
+  if (Array.isArray(value)) return value.some((member) => someString(member, test));
+  return isObject(value) && Object.keys(value).some((key) => test(key) || someString(value[key] as Json, test));
 }
 
 /** Rewrites every string and every key. */
