@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
 import { toJSONSchema } from 'zod/mini';
 
-const input = fileURLToPath(new URL('../src/store/policy-schema.ts', import.meta.url));
+const input = fileURLToPath(new URL('../src/store/policy/schema.ts', import.meta.url));
 // zod stays outside, so that the schema and its printer share one copy.
 const paths = { 'zod/mini': import.meta.resolve('zod/mini') };
 const { output } = await build({ input, platform: 'node', external: 'zod/mini', write: false, output: { paths } });

@@ -1,9 +1,10 @@
 import { sep } from 'node:path';
 import { createItem, type Item, itemKey, sortItems } from '../model/catalog.js';
 import type { Workspace } from '../model/files.js';
-import { mapStrings, someString } from '../model/json.js';
+import { mapStrings, textsIn } from '../model/json.js';
 import type { Launch } from '../model/launch.js';
 import { groupBy } from '../model/lists.js';
+import { escapeRegExp } from '../model/text.js';
 
 /** A folder of this machine that a server may echo. */
 export interface Folder {
@@ -54,30 +55,22 @@ export function portableItems(items: Item[], folders: Folder[], locked: Item[]):
 
 /** Each locked text, by the way it reads on this machine. */
 function spellings(items: Item[], folders: Folder[]): Map<string, string> {
-  const found = new Map<string, string>();
-  for (const { value } of items) {
-    mapStrings(value, (text) => {
-      found.set(
-        folders.reduce((expanded, { placeholder, path }) => expanded.split(placeholder).join(path), text),
-        text,
-      );
-      return text;
-    });
-  }
-  return found;
+  const expand = (text: string): string =>
+    folders.reduce((expanded, { placeholder, path }) => expanded.split(placeholder).join(path), text);
+  return new Map(items.flatMap(({ value }) => textsIn(value)).map((text) => [expand(text), text]));
 }
 
 function replaceFolders(text: string, folders: Folder[]): string {
   return folders
     .filter(({ isDistinctive }) => isDistinctive)
     .reduce((replaced, { placeholder, path }) => {
-      const whole = new RegExp(`(?<![\\w.-])${path.replace(/[^\w/]/g, '\\$&')}(?![\\w-]|\\.\\w)`, 'g');
+      const whole = new RegExp(`(?<![\\w.-])${escapeRegExp(path)}(?![\\w-]|\\.\\w)`, 'g');
       return replaced.replace(whole, () => placeholder);
     }, text);
 }
 
 /** The same object where nothing changes, which spares a copy and a digest. */
 function rewriteItem(item: Item, rewrite: (text: string) => string): Item {
-  const isChanged = someString(item.value, (text) => rewrite(text) !== text);
+  const isChanged = textsIn(item.value).some((text) => rewrite(text) !== text);
   return isChanged ? createItem(item.kind, mapStrings(item.value, rewrite)) : item;
 }

@@ -7,7 +7,7 @@ import type { Policy } from '../model/policy.js';
 import { LOCKFILE_NAME } from '../store/lockfile/layout.js';
 import { type Lockfile, readLockfile } from '../store/lockfile/read.js';
 import { CONFIG_FOLDER } from '../store/paths.js';
-import { loadPolicy } from '../store/policy.js';
+import { loadPolicy } from '../store/policy/load.js';
 import type { Selection } from './request.js';
 
 export const POLICY_NAME = 'mcp-audit.yaml';

@@ -10,12 +10,13 @@ import { unique } from '../model/lists.js';
 import { needsApproval, policyFor } from '../model/policy.js';
 import { itemsOf } from '../model/record.js';
 import { counted, revealLine, shellWord, truncate } from '../model/text.js';
-import { setInPolicy, waiverIndex } from '../store/policy-edit.js';
+import { setInPolicy, waiverIndex } from '../store/policy/edit.js';
 import { type RecentFinding, readRecentFindings } from '../store/recent-findings.js';
 import { applyEdits } from '../store/write.js';
 import type { WaiveFlags } from './commands/waive.js';
 import { DEFAULT_TIMEOUT_SECONDS } from './options.js';
 import { selectServers } from './selected.js';
+import { print } from './terminal.js';
 
 const WAIVER_DAYS = 90;
 const ABOUT_WAIVERS = [POLICY_RULES.waiverExpired, POLICY_RULES.waiverExpiring, POLICY_RULES.waiverUnused];
@@ -155,8 +156,4 @@ async function edit(
   );
   await applyEdits([{ path: policyPath, before, after }]);
   return label;
-}
-
-function print(line: string): void {
-  process.stdout.write(`${revealLine(line)}\n`);
 }

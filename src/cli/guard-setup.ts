@@ -4,7 +4,7 @@ import { InputError } from '../model/errors.js';
 import type { Workspace } from '../model/files.js';
 import { unique } from '../model/lists.js';
 import { maskLaunch } from '../model/secrets.js';
-import { counted, revealLine, shellWord } from '../model/text.js';
+import { counted, shellWord } from '../model/text.js';
 import { wrapperWords } from '../model/wrapper.js';
 import { findProgram } from '../packages/needs.js';
 import { clearLog, guardLogPath, readLog, sightingOf } from '../store/guard-log.js';
@@ -12,6 +12,7 @@ import { applyEdits } from '../store/write.js';
 import type { GuardFlags } from './commands/guard.js';
 import { EXIT } from './exit.js';
 import { selectServers } from './selected.js';
+import { print } from './terminal.js';
 
 /** `guard --install` and `--uninstall`. */
 export async function rewriteConfigs(servers: string[], flags: GuardFlags): Promise<void> {
@@ -31,7 +32,7 @@ export async function rewriteConfigs(servers: string[], flags: GuardFlags): Prom
   const files = edits.map(({ path }) => workspace.files.label(path)).join(', ');
   const outcome = flags.dryRun ? `Would rewrite ${files}.` : `Rewrote ${files}. Restart your hosts to apply it.`;
   const unlocked = unique(plan.unlocked).map(shellWord);
-  print([
+  print(
     ...changes.map(describeChange),
     ...plan.skipped.map(
       ({ declaration: { file, line, name }, reason }) => `${file}:${line}  ${name}: left alone, as ${reason}`,
@@ -44,7 +45,7 @@ export async function rewriteConfigs(servers: string[], flags: GuardFlags): Prom
       ? ['Behind the guard, a server gets only the variables that it was audited with. Add any other to its entry.']
       : []),
     ...(needsPath(changes, workspace) ? ['Hosts will look for mcp-audit on the PATH, and it is not there now.'] : []),
-  ]);
+  );
   if (plan.skipped.length > 0) process.exitCode = EXIT.incomplete;
 }
 
@@ -68,9 +69,5 @@ export async function clearSightings(servers: string[], flags: GuardFlags): Prom
   );
   const count = paths.flatMap(readLog).filter((entry) => sightingOf(entry) !== null).length;
   for (const path of paths) clearLog(path);
-  print([`Cleared ${counted(count, 'sighting')}.`]);
-}
-
-function print(lines: string[]): void {
-  process.stdout.write(lines.map((line) => `${revealLine(line)}\n`).join(''));
+  print(`Cleared ${counted(count, 'sighting')}.`);
 }

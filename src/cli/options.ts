@@ -55,7 +55,7 @@ function withCatalogs(command: Command): Command {
   ]);
 }
 
-export function withStart(command: Command): Command {
+function withStart(command: Command): Command {
   return addGroup(command, 'Starting servers:', [
     new Option('-y, --yes', 'consent to launch (and, in `lock`, to record changes); never waives a finding'),
     new Option('--timeout <seconds>', `for each server (default: ${DEFAULT_TIMEOUT_SECONDS})`).argParser(parseSeconds),

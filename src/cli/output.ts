@@ -30,7 +30,7 @@ export function parseOutputs(outputs: string[]): { format: Format; path: string 
   });
 }
 
-export async function render(report: Report, format: Format, style: TextStyle, verbose: boolean): Promise<string> {
+async function render(report: Report, format: Format, style: TextStyle, verbose: boolean): Promise<string> {
   switch (format) {
     case 'text':
       return (await import('../report/text/index.js')).renderText(report, { ...style, verbose });

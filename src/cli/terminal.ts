@@ -1,3 +1,5 @@
+import { revealLine } from '../model/text.js';
+
 export interface TextStyle {
   color: boolean;
   width: number;
@@ -23,4 +25,9 @@ export async function confirm(question: string): Promise<boolean> {
   const { value = '' } = process.stdin.readableEnded ? {} : await input[Symbol.asyncIterator]().next();
   input.close();
   return /^y(?:es)?$/i.test(value.trim());
+}
+
+/** Each as one line of stdout, whatever a server or config put in it. */
+export function print(...lines: string[]): void {
+  process.stdout.write(lines.map((line) => `${revealLine(line)}\n`).join(''));
 }

@@ -6,6 +6,7 @@ import type { Workspace } from '../model/files.js';
 import type { Launch } from '../model/launch.js';
 import { credentialName } from '../model/secrets/shapes.js';
 import { MASK } from '../model/secrets.js';
+import { escapeRegExp } from '../model/text.js';
 
 /** Compares a locked launch, which is as written and masked, with the words that a host made of it. */
 export class Expansion {
@@ -25,7 +26,7 @@ export class Expansion {
       return '\0';
     }).split('\0');
     const holes = references.map((reference) => this.patternOf(reference));
-    const pattern = new RegExp(`^${fixed.map((text, at) => literal(text) + (holes[at] ?? '')).join('')}$`, 's');
+    const pattern = new RegExp(`^${fixed.map((text, at) => escapeRegExp(text) + (holes[at] ?? '')).join('')}$`, 's');
     const folders = references.filter(isFolder).map((reference) => this.valueOf(reference) ?? '');
     return forms.some((form) => {
       const match = form === undefined ? null : pattern.exec(form);
@@ -37,8 +38,8 @@ export class Expansion {
     const value = this.valueOf(reference);
     if (value === null) return '.*';
     // An editor names the project as it was opened, which may be through a link.
-    const other = isFolder(reference) ? '(.+?)' : literal(MASK);
-    return `(?:${literal(value)}|${literal(reference.text)}|${other})`;
+    const other = isFolder(reference) ? '(.+?)' : escapeRegExp(MASK);
+    return `(?:${escapeRegExp(value)}|${escapeRegExp(reference.text)}|${other})`;
   }
 
   /** Null where only the host can know it. The lock approves a variable, whatever its value. */
@@ -63,8 +64,4 @@ function isFolder({ kind }: Reference): boolean {
 
 function isSameFolder(a: string, b: string): boolean {
   return existsSync(a) && existsSync(b) && realpathSync.native(a) === realpathSync.native(b);
-}
-
-function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

@@ -1,12 +1,11 @@
 import type { ConfigProblem, Declaration, ToolFilter } from '../model/declaration.js';
 import type { Workspace } from '../model/files.js';
-import { isObject, type JsonObject } from '../model/json.js';
+import { isObject, type JsonObject, stringsOf } from '../model/json.js';
 import type { Launch } from '../model/launch.js';
 import { unique } from '../model/lists.js';
 import { type FileEntry, problemAt, projectKey } from './file.js';
 import type { Controls, Host } from './host.js';
 import { mistakesIn } from './mistakes.js';
-import { stringsOf } from './settings.js';
 import { locateFile } from './values.js';
 
 /** Completes an entry with what the host's settings say of it and what its env files hold. */

@@ -1,9 +1,9 @@
-import { isObject, type Json, type JsonObject, mapStrings } from '../model/json.js';
+import { isObject, type Json, type JsonObject, stringsOf, textsIn } from '../model/json.js';
 import type { Launch } from '../model/launch.js';
 import { unique } from '../model/lists.js';
 import type { Host } from './host.js';
 import { referencesIn, variableOf } from './references.js';
-import { settingAt, stringsOf } from './settings.js';
+import { settingAt } from './settings.js';
 
 /** What makes a host hand the guard the variables of a remote launch: an environment, or a list of names. */
 export function forwardsOf(host: Host, launch: Launch): { env: Record<string, string>; names: string[] } {
@@ -15,12 +15,11 @@ export function forwardsOf(host: Host, launch: Launch): { env: Record<string, st
     };
   }
   const env = new Map<string, string>();
-  mapStrings([url, headers, options], (text) => {
+  for (const text of textsIn([url, headers, options])) {
     for (const reference of referencesIn(text, host.references)) {
       if (reference.kind === 'variable' || reference.kind === 'input') env.set(variableOf(reference), reference.text);
     }
-    return text;
-  });
+  }
   return { env: Object.fromEntries(env), names: [] };
 }
 

@@ -128,7 +128,7 @@ export const FETCHES: Leg[] = ['untrusted', 'egress'];
 export const SEARCHES: Leg[] = ['untrusted'];
 export const RUNS: Leg[] = ['private', 'untrusted', 'egress'];
 
-export const ANY_TYPE: Host['types'] = {
+const ANY_TYPE: Host['types'] = {
   stdio: 'stdio',
   local: 'stdio',
   http: 'http',

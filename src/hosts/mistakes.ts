@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { ConfigProblem } from '../model/declaration.js';
 import type { Workspace } from '../model/files.js';
-import { type Json, type JsonObject, mapStrings } from '../model/json.js';
+import { type Json, type JsonObject, textsIn } from '../model/json.js';
 import type { Launch } from '../model/launch.js';
 import { unique } from '../model/lists.js';
 import { maskLaunch, usesShell } from '../model/secrets.js';
@@ -102,13 +102,12 @@ function leftovers(launch: Launch, { references, expandsIn }: Host): string[] {
   for (const [field, value] of Object.entries(fields)) {
     if (field === 'args' && usesShell(launch)) continue;
     const syntaxes = expandsIn === null || expandsIn.includes(field) ? references : [];
-    mapStrings(value, (text) => {
+    for (const text of textsIn(value)) {
       for (const [written] of replaceReferences(text, syntaxes, () => ' ').matchAll(LOOKS_LIKE_REFERENCE)) {
         // Bridges expand the entry's own variables in their arguments.
         if (field !== 'args' || !Object.hasOwn(launch.env ?? {}, written.replace(/[${}]/g, ''))) found.push(written);
       }
-      return text;
-    });
+    }
   }
   return found;
 }

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, own } from '../model/json.js';
+import { isObject, type Json, type JsonObject, own, stringsOf } from '../model/json.js';
 import { matchesPattern } from '../model/pattern.js';
 
 export function settingAt(value: Json | undefined, ...keys: string[]): Json | undefined {
@@ -13,10 +13,6 @@ export function firstSetting(settings: JsonObject[], ...keys: string[]): Json | 
 /** The strings of a list that adds up over all files. */
 export function listSetting(settings: JsonObject[], ...keys: string[]): string[] {
   return settings.flatMap((file) => stringsOf(settingAt(file, ...keys)));
-}
-
-export function stringsOf(value: Json | undefined): string[] {
-  return Array.isArray(value) ? value.filter((member) => typeof member === 'string') : [];
 }
 
 /** Turns rules over prefixed names, such as `notes_get*`, into patterns over one server's tools. */

@@ -1,4 +1,4 @@
-import { mapStrings } from '../model/json.js';
+import { textsIn } from '../model/json.js';
 import type { Remark } from '../model/reading.js';
 import { excerpt } from './excerpt.js';
 import { LIMITS, LimitError } from './limits.js';
@@ -73,8 +73,7 @@ export function closingQuote(text: string, opening: number): number {
 
 export function duplicateRemark({ key, dropped }: DuplicateKey, place: string): Remark {
   // Unescaped, so that a secret in it is recognised.
-  const texts: string[] = [];
-  mapStrings(JSON.parse(dropped), (text) => String(texts.push(text)));
+  const texts = textsIn(JSON.parse(dropped));
   const detail = `"${excerpt(key)}" in ${place}, first with: ${excerpt(texts.join(' ') || dropped)}`;
   return { kind: 'duplicate-key', detail };
 }

@@ -24,6 +24,10 @@ export interface Rule {
   summary: string;
 }
 
+export function rule(id: string, category: Category, severity: Severity, summary: string): Rule {
+  return { id, category, severity, summary };
+}
+
 /** What a finding is about. Drift sets `before` and `after`, null on the side where the thing is absent. */
 export interface Subject {
   server: string;

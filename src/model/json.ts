@@ -36,11 +36,22 @@ export function canonicalJson(value: Json): string {
   return JSON.stringify(value);
 }
 
-/** Whether any string or key passes the test. */
-export function someString(value: Json, test: (text: string) => boolean): boolean {
-  if (typeof value === 'string') return test(value);
-  if (Array.isArray(value)) return value.some((member) => someString(member, test));
-  return isObject(value) && Object.keys(value).some((key) => test(key) || someString(value[key] as Json, test));
+/** Every string and every key, added to `found`. */
+export function textsIn(value: Json, found: string[] = []): string[] {
+  if (typeof value === 'string') found.push(value);
+  else if (Array.isArray(value)) for (const member of value) textsIn(member, found);
+  else if (isObject(value)) {
+    for (const key of Object.keys(value)) {
+      found.push(key);
+      textsIn(value[key] as Json, found);
+    }
+  }
+  return found;
+}
+
+/** The strings of a list; none of anything else. */
+export function stringsOf(value: Json | undefined): string[] {
+  return Array.isArray(value) ? value.filter((member) => typeof member === 'string') : [];
 }
 
 /** Rewrites every string and every key. */

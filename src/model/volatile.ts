@@ -1,3 +1,5 @@
+import { escapeRegExp } from './text.js';
+
 interface Placeholder {
   /** A regular expression of bounded length, without capturing groups. */
   source: string;
@@ -81,9 +83,7 @@ function valuesIn(field: string, text: string): { start: number; end: number; na
   const parts = text.split(PLACEHOLDER);
   const names = parts.filter((_, index) => index % 2 === 1);
   const source = parts
-    .map((part, index) =>
-      index % 2 === 1 ? `(${PLACEHOLDERS.get(part)?.source})` : part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'),
-    )
+    .map((part, index) => (index % 2 === 1 ? `(${PLACEHOLDERS.get(part)?.source})` : escapeRegExp(part)))
     .join('');
   // With no fixed text to hold it in place, a placeholder stands for the whole field.
   const isBare = parts.every((part, index) => index % 2 === 1 || part.trim() === '');

@@ -17,7 +17,7 @@ export interface Shadow {
   declared: boolean;
 }
 
-export function unscoped(name: string): string {
+function unscoped(name: string): string {
   return name.replace(/^@[^/]+\//, '');
 }
 

@@ -10,7 +10,8 @@ import { catalogServer, createProject, finished, ROOT } from '../support/project
 
 const IDENTITY = ['-c', 'user.name=t', '-c', 'user.email=t@example.com', '-c', 'commit.gpgsign=false'];
 // The user's registry settings stay; what `npm run` added goes.
-const ADDED = /^(?:npm_(?:package|lifecycle)_|npm_config_(?:(?:local_|global_)?prefix|globalconfig)$|NODE_ENV$)/;
+const ADDED =
+  /^(?:npm_(?:package|lifecycle)_|npm_config_(?:(?:local_|global_)?prefix|globalconfig|loglevel)$|NODE_ENV$)/;
 const USER_ENV = {
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !ADDED.test(name))),
   PATH: process.env.PATH.split(':')

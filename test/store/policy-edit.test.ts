@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { hasInvisible } from '../../src/model/text.js';
-import { setInPolicy } from '../../src/store/policy-edit.js';
+import { setInPolicy } from '../../src/store/policy/edit.js';
 
 const TOOLS = ['servers', 'notes', 'tools'];
 const NOTES = 'servers:\n  notes:\n    tools:\n      - a';

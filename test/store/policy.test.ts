@@ -8,7 +8,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { InputError } from '../../src/model/errors.js';
 import { policyFor } from '../../src/model/policy.js';
-import { loadPolicy, PRESETS } from '../../src/store/policy.js';
+import { loadPolicy, PRESETS } from '../../src/store/policy/load.js';
 import { ROOT } from '../support/project.js';
 
 // Outside the bundle, the package's root is two steps up.

@@ -50,13 +50,6 @@ export function stepInWords(before: Field, after: Field): string {
   return after === undefined ? `removed (was ${from})` : `changed from ${from} to ${to}`;
 }
 
-const MAX_LISTED = 6;
-
-export function listed(names: readonly string[]): string {
-  const more = names.length - MAX_LISTED;
-  return names.slice(0, MAX_LISTED).join(', ') + (more > 0 ? ` and ${more} more` : '');
-}
-
 export function lockCommand(server: string, ...options: string[]): string {
   const name = shellWord(server);
   return ['mcp-audit lock', ...(server.startsWith('-') ? [...options, '--', name] : [name, ...options])].join(' ');

@@ -1,9 +1,9 @@
 import type { Item } from '../../model/catalog.js';
 import type { Observation } from '../../model/finding.js';
 import { groupBy } from '../../model/lists.js';
-import { truncate } from '../../model/text.js';
+import { listed, truncate } from '../../model/text.js';
 import type { Gain } from './abilities.js';
-import { code, listed, sidesOf } from './change.js';
+import { code, sidesOf } from './change.js';
 import type { ChangedItem } from './compare.js';
 import { observeDrift, subjectOf, whoOf } from './observation.js';
 import { namingField, parameterNames } from './renames.js';

@@ -1,6 +1,6 @@
 import { canonicalJson, type Json } from '../../model/json.js';
-import { truncate } from '../../model/text.js';
-import { code, type Field, listed, stepInWords } from './change.js';
+import { listed, truncate } from '../../model/text.js';
+import { code, type Field, stepInWords } from './change.js';
 
 const LOWER_BOUNDS = ['minimum', 'exclusiveMinimum', 'minLength', 'minItems', 'minProperties'];
 const UPPER_BOUNDS = ['maximum', 'exclusiveMaximum', 'maxLength', 'maxItems', 'maxProperties'];

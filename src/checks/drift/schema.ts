@@ -1,6 +1,7 @@
 import { stringField } from '../../model/catalog.js';
 import { childPointer, isObject, type Json, type JsonObject, own } from '../../model/json.js';
-import { type Change, code, type Field, isProse, isSame, keysOfBoth, listed, MAX_POINTER, verbFor } from './change.js';
+import { listed } from '../../model/text.js';
+import { type Change, code, type Field, isProse, isSame, keysOfBoth, MAX_POINTER, verbFor } from './change.js';
 import { cosmeticKeyword, isNames, type SchemaPosition } from './cosmetic.js';
 import { INVERTING, keywordsIn, SCHEMA_MAPS, SUBSCHEMAS } from './keywords.js';
 import { keywordInWords } from './schema-words.js';

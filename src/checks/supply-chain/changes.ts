@@ -12,9 +12,9 @@ import type { ServerFacts } from '../../model/facts.js';
 import type { Observation, Rule, Subject } from '../../model/finding.js';
 import { canonicalJson, type Json, own } from '../../model/json.js';
 import { comparePythonVersions } from '../../model/python-version.js';
-import { counted, shellWord } from '../../model/text.js';
+import { counted, listed, shellWord } from '../../model/text.js';
 import { SUPPLY_CHAIN_RULES as RULES } from './rules.js';
-import { aboutCode, command, daysBetween, describeMove, listed } from './wording.js';
+import { aboutCode, command, daysBetween, describeMove } from './wording.js';
 
 /** How the code differs from the approved code. */
 export function checkChanges(server: ServerFacts, today: string): Observation[] {

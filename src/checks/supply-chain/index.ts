@@ -3,11 +3,11 @@ import type { Facts, ServerFacts } from '../../model/facts.js';
 import { isAtLeast, type Observation, type Severity } from '../../model/finding.js';
 import { groupBy } from '../../model/lists.js';
 import { type Policy, policyFor } from '../../model/policy.js';
-import { counted } from '../../model/text.js';
+import { counted, listed } from '../../model/text.js';
 import { ageShortfall, allowKey, disallowedReleases } from './admission.js';
 import { checkChanges } from './changes.js';
 import { SUPPLY_CHAIN_RULES as RULES } from './rules.js';
-import { aboutCode, command, describeMove, listed } from './wording.js';
+import { aboutCode, command, describeMove } from './wording.js';
 
 export function checkSupplyChain({ servers, policy, today }: Facts): Observation[] {
   return servers.flatMap((server) => {

@@ -1,8 +1,4 @@
-import type { Category, Rule, Severity } from '../../model/finding.js';
-
-function rule(id: string, category: Category, severity: Severity, summary: string): Rule {
-  return { id, category, severity, summary };
-}
+import { rule } from '../../model/finding.js';
 
 export const SUPPLY_CHAIN_RULES = {
   packageChanged: rule(
@@ -87,4 +83,4 @@ export const SUPPLY_CHAIN_RULES = {
     'medium',
     'A package in the tree has a published advisory',
   ),
-} satisfies Record<string, Rule>;
+};

@@ -3,8 +3,6 @@ import type { ServerFacts } from '../../model/facts.js';
 import type { Observation, Rule } from '../../model/finding.js';
 import { shellWord } from '../../model/text.js';
 
-const LISTED = 8;
-
 /** A finding about the code of one server. The config entry is where it is mended, so that is where it points. */
 export function aboutCode(
   server: ServerFacts,
@@ -23,11 +21,6 @@ export function aboutCode(
 
 export function command(verb: string, server: ServerFacts): string {
   return `\`mcp-audit ${verb} ${shellWord(server.name)}\``;
-}
-
-export function listed(names: readonly string[]): string {
-  const more = names.length - LISTED;
-  return names.slice(0, LISTED).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
 export function describeMove({ name, from, to }: Move): string {

@@ -1,28 +1,23 @@
-import type { Rule } from '../../model/finding.js';
+import { rule } from '../../model/finding.js';
 
 export const TOKENS_RULES = {
-  toolBudget: {
-    id: 'tool-budget-exceeded',
-    category: 'tokens',
-    severity: 'high',
-    summary: 'A tool takes more tokens than the policy allows',
-  },
-  serverBudget: {
-    id: 'server-budget-exceeded',
-    category: 'tokens',
-    severity: 'high',
-    summary: "A server's tools take more tokens than the policy allows",
-  },
-  agentBudget: {
-    id: 'agent-budget-exceeded',
-    category: 'tokens',
-    severity: 'high',
-    summary: "An agent's tools take more tokens than the policy allows",
-  },
-  growthBudget: {
-    id: 'growth-budget-exceeded',
-    category: 'tokens',
-    severity: 'high',
-    summary: 'A server has grown since the lock by more than the policy allows',
-  },
-} satisfies Record<string, Rule>;
+  toolBudget: rule('tool-budget-exceeded', 'tokens', 'high', 'A tool takes more tokens than the policy allows'),
+  serverBudget: rule(
+    'server-budget-exceeded',
+    'tokens',
+    'high',
+    "A server's tools take more tokens than the policy allows",
+  ),
+  agentBudget: rule(
+    'agent-budget-exceeded',
+    'tokens',
+    'high',
+    "An agent's tools take more tokens than the policy allows",
+  ),
+  growthBudget: rule(
+    'growth-budget-exceeded',
+    'tokens',
+    'high',
+    'A server has grown since the lock by more than the policy allows',
+  ),
+};

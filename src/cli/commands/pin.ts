@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import type { Selection } from '../../audit/request.js';
-import { counted, revealLine } from '../../model/text.js';
+import { counted } from '../../model/text.js';
 import { EXIT } from '../exit.js';
 import { examples, withSelection } from '../options.js';
+import { print } from '../terminal.js';
 
 type PinFlags = Selection & { dryRun?: boolean };
 
@@ -31,6 +32,6 @@ async function runPin(servers: string[], { dryRun = false, ...selection }: PinFl
   const done = `${counted(pinned.length, 'server')} in ${files.join(', ')}.`;
   if (pinned.length > 0) lines.push(dryRun ? `Would pin ${done} Nothing was written.` : `Pinned ${done}`);
   else lines.push(left.length > 0 ? 'Nothing was pinned.' : 'No launch floats, so there is nothing to pin.');
-  process.stdout.write(`${lines.map(revealLine).join('\n')}\n`);
+  print(...lines);
   process.exitCode = left.length > 0 ? EXIT.incomplete : EXIT.pass;
 }

@@ -39,7 +39,7 @@ export function wrapRemote(document: ConfigDocument, host: Host, map: Node, laun
   return [...renames, addMembers(document, map, anchor, written)];
 }
 
-export function isSetAside({ children }: Node): boolean {
+function isSetAside({ children }: Node): boolean {
   return [...children.keys()].some((key) => key.startsWith(GUARDED_KEY_PREFIX));
 }
 

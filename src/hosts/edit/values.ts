@@ -3,7 +3,7 @@ import { replaceInvisible } from '../../model/text.js';
 import type { Format } from '../syntax/node.js';
 
 /** A double-quoted string that JSON, TOML and YAML all read alike. */
-export function quoted(text: string): string {
+function quoted(text: string): string {
   return replaceInvisible(JSON.stringify(text), (character) =>
     character.length > 1 ? character : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );

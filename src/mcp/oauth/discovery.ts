@@ -1,7 +1,7 @@
 import { buildDiscoveryUrls } from '@modelcontextprotocol/sdk/client/auth.js';
 import { type OAuthMetadata, OAuthMetadataSchema } from '@modelcontextprotocol/sdk/shared/auth.js';
 import { stringField } from '../../model/catalog.js';
-import { isObject, type JsonObject } from '../../model/json.js';
+import { isObject, type JsonObject, stringsOf } from '../../model/json.js';
 import { resourceCovers } from '../../model/login.js';
 import { excerpt } from '../excerpt.js';
 import { discard, readBody } from '../http/body.js';
@@ -51,8 +51,8 @@ export async function discoverProtection(server: URL, named: URL | undefined, fe
     named === undefined ? [`${wellKnown}${server.pathname.replace(/\/$/, '')}`, wellKnown.href] : [named.href];
   const document = await firstDocument([...new Set(places)], 'resource', fetch);
   const resource = stringField(document, 'resource') ?? `${server.origin}${server.pathname}`;
-  const issuers = stringsOf(document, 'authorization_servers').filter((issuer) => URL.canParse(issuer));
-  const scopes = stringsOf(document, 'scopes_supported');
+  const issuers = stringsOf(document?.authorization_servers).filter((issuer) => URL.canParse(issuer));
+  const scopes = stringsOf(document?.scopes_supported);
   if (issuers.length > 0) return { resource, issuers, scopes, isImplied: false };
   const implied = stringField(await issuerDocument(server.origin, fetch), 'issuer') ?? '';
   return { resource, issuers: URL.canParse(implied) ? [implied] : [], scopes, isImplied: true };
@@ -108,9 +108,4 @@ async function firstDocument(places: string[], field: string, fetch: Fetch): Pro
       throw new Error(`HTTP ${response.status} from ${excerpt(place)}`);
   }
   return undefined;
-}
-
-function stringsOf(document: JsonObject | undefined, field: string): string[] {
-  const list = document?.[field];
-  return Array.isArray(list) ? list.filter((member) => typeof member === 'string') : [];
 }

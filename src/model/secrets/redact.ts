@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../text.js';
 import { isPlaceholder, MASK, replaceKnownTokens, wordsOf } from './shapes.js';
 
 const SHORTEST = 6;
@@ -68,6 +69,6 @@ function base64Inside(bytes: Buffer, offset: number): string {
 }
 
 function patternOf(form: string): string {
-  const literal = form.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const literal = escapeRegExp(form);
   return form.length >= UNMISTAKABLE ? literal : `(?<![A-Za-z\\d])${literal}(?![A-Za-z\\d])`;
 }

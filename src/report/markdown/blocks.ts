@@ -5,7 +5,7 @@ import { codeBlock, codeElement, codeSpan, prose } from './escape.js';
 const TAGS = { strong: 'b', badge: 'b', mark: 'b', added: 'ins', removed: 'del' } as const;
 const BAR_WIDTH = 20;
 
-export function renderBlocks(blocks: Block[]): string {
+function renderBlocks(blocks: Block[]): string {
   return blocks.map(renderBlock).join('\n\n');
 }
 

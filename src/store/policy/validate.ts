@@ -1,12 +1,12 @@
-import { messageOf } from '../model/errors.js';
-import { isAtLeast, type Rule } from '../model/finding.js';
-import { nearestName } from '../model/nearest.js';
-import { needsApproval } from '../model/policy.js';
-import { revealLine } from '../model/text.js';
-import { volatileTextProblem } from '../model/volatile.js';
-import { type PolicyDocument, quoted, type Steps } from './policy-document.js';
-import type { PolicyFile } from './policy-schema.js';
-import { checkShape, nameOf } from './policy-shape.js';
+import { messageOf } from '../../model/errors.js';
+import { isAtLeast, type Rule } from '../../model/finding.js';
+import { nearestName } from '../../model/nearest.js';
+import { needsApproval } from '../../model/policy.js';
+import { revealLine } from '../../model/text.js';
+import { volatileTextProblem } from '../../model/volatile.js';
+import { type PolicyDocument, quoted, type Steps } from './document.js';
+import type { PolicyFile } from './schema.js';
+import { checkShape, nameOf } from './shape.js';
 
 /** Throws for the first fault of one policy file: in its shape, then in what its values mean. */
 export async function validatePolicy(document: PolicyDocument, rules: readonly Rule[]): Promise<PolicyFile> {

@@ -1,7 +1,7 @@
 import { isCollection, isMap, isNode, isScalar, isSeq, type Node, type Pair, stringify } from 'yaml';
-import { canonicalJson, isObject, type Json, own, valueAt } from '../model/json.js';
-import { escapeInvisibleInJson, hasInvisible } from '../model/text.js';
-import { type PolicyDocument, parsePolicy } from './policy-document.js';
+import { canonicalJson, isObject, type Json, own, valueAt } from '../../model/json.js';
+import { escapeInvisibleInJson, hasInvisible } from '../../model/text.js';
+import { type PolicyDocument, parsePolicy } from './document.js';
 
 type Step = string | number;
 type Splice = { from: number; to: number; text: string };

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { fileError } from '../model/errors.js';
-import type { FileSource } from '../model/files.js';
-import type { Rule } from '../model/finding.js';
-import type { Policy } from '../model/policy.js';
-import { shippedPath } from './paths.js';
-import { parsePolicy, quoted } from './policy-document.js';
-import { mergeLayers, type PolicyLayer } from './policy-merge.js';
-import type { PolicyFile } from './policy-schema.js';
+import { fileError } from '../../model/errors.js';
+import type { FileSource } from '../../model/files.js';
+import type { Rule } from '../../model/finding.js';
+import type { Policy } from '../../model/policy.js';
+import { shippedPath } from '../paths.js';
+import { parsePolicy, quoted } from './document.js';
+import { mergeLayers, type PolicyLayer } from './merge.js';
+import type { PolicyFile } from './schema.js';
 
 export const PRESETS: readonly string[] = ['default', 'strict'];
 /** Also ends a cycle that runs through a link to a folder. */
@@ -37,7 +37,7 @@ export async function loadPolicy(
       throw child.document.error(['extends'], `extends ${quoted(label)}, which does not exist`, PRESET_HINT);
     }
     const document = parsePolicy(text, label);
-    const { validatePolicy } = await import('./policy-validate.js');
+    const { validatePolicy } = await import('./validate.js');
     const file = await validatePolicy(document, rules);
     layers.unshift({ file, document });
     paths.push(next);

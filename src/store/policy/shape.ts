@@ -1,10 +1,10 @@
 import type * as z from 'zod/mini';
-import type { InputError } from '../model/errors.js';
-import { childPointer, isObject, type Json, mapStrings, valueAt } from '../model/json.js';
-import { nearestName } from '../model/nearest.js';
-import { revealLine, truncate } from '../model/text.js';
-import { type PolicyDocument, quoted, type Steps } from './policy-document.js';
-import { POLICY_FILE, type PolicyFile } from './policy-schema.js';
+import type { InputError } from '../../model/errors.js';
+import { childPointer, isObject, type Json, mapStrings, valueAt } from '../../model/json.js';
+import { nearestName } from '../../model/nearest.js';
+import { revealLine, truncate } from '../../model/text.js';
+import { type PolicyDocument, quoted, type Steps } from './document.js';
+import { POLICY_FILE, type PolicyFile } from './schema.js';
 
 // zod passes over a key named `__proto__`, so it sees that name under an alias.
 const PROTO_ALIAS = '__proto__\0';

@@ -1,8 +1,8 @@
-import type { Location } from '../model/declaration.js';
-import { isObject, own } from '../model/json.js';
-import { DEFAULT_SERVER_POLICY, type Policy, withoutHost } from '../model/policy.js';
-import type { PolicyDocument } from './policy-document.js';
-import type { PolicyFile } from './policy-schema.js';
+import type { Location } from '../../model/declaration.js';
+import { isObject, own } from '../../model/json.js';
+import { DEFAULT_SERVER_POLICY, type Policy, withoutHost } from '../../model/policy.js';
+import type { PolicyDocument } from './document.js';
+import type { PolicyFile } from './schema.js';
 
 export interface PolicyLayer {
   file: PolicyFile;
