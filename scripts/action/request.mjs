@@ -1,11 +1,18 @@
 // The action's step that decides `--base` and `--approved`. Whatever is in doubt counts as not approved.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 
 const { GITHUB_API_URL, GITHUB_EVENT_PATH, GITHUB_OUTPUT, GITHUB_REPOSITORY, GITHUB_SHA, GITHUB_TOKEN } = process.env;
 const PAGE_SIZE = 100;
 
+// Git takes a committed folder with a HEAD, objects and a config for a repository, and obeys it; Windows would run a
+// committed git.exe. So git is started elsewhere, and pointed at the top of the checkout.
+let top = process.cwd();
+while (!existsSync(join(top, '.git')) && top !== dirname(top)) top = dirname(top);
+
 const event = JSON.parse(readFileSync(GITHUB_EVENT_PATH, 'utf8'));
+process.chdir(dirname(process.execPath));
 const { base, approved } = event.pull_request ? await judge(event.pull_request) : { base: '', approved: false };
 appendFileSync(GITHUB_OUTPUT, `base=${base}\napproved=${approved}\n`);
 
@@ -29,12 +36,13 @@ async function judge(request) {
 }
 
 function git(...args) {
-  return execFileSync('git', args, { encoding: 'utf8' }).trim();
+  return execFileSync('git', ['-C', top, ...args], { encoding: 'utf8' }).trim();
 }
 
 function fetchIfMissing(commit) {
-  if (spawnSync('git', ['cat-file', '-e', `${commit}^{commit}`]).status === 0) return;
-  if (spawnSync('git', ['fetch', '--quiet', '--no-tags', '--depth=1', 'origin', commit]).status === 0) return;
+  if (spawnSync('git', ['-C', top, 'cat-file', '-e', `${commit}^{commit}`]).status === 0) return;
+  if (spawnSync('git', ['-C', top, 'fetch', '--quiet', '--no-tags', '--depth=1', 'origin', commit]).status === 0)
+    return;
   console.log(`::error title=mcp-audit::Cannot fetch the base, ${commit}. Give actions/checkout "fetch-depth: 0".`);
   process.exit(2);
 }

@@ -1,53 +1,45 @@
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { POLICY_RULES } from '../checks/policy/rules.js';
 import { FROZEN_FOLDER } from '../model/code.js';
 import { digestOfBytes } from '../model/digest.js';
 import type { Finding } from '../model/finding.js';
+import { canonicalJson } from '../model/json.js';
 import { unique } from '../model/lists.js';
 import { recordDigest } from '../model/record.js';
 import { createRedactor } from '../model/secrets.js';
 import { counted, revealLine, truncate } from '../model/text.js';
 import { pathWithin } from '../store/disk.js';
-import { type CodeRequest, localCode } from './code.js';
+import type { Revision } from '../store/git.js';
 import { createFinding } from './judge.js';
-import type { Audit } from './run.js';
+import type { Audit, AuditedServer } from './run.js';
 import type { Session } from './session.js';
 
 const PACKAGE_MANAGER_SETTINGS = ['.npmrc', '.yarnrc', '.yarnrc.yml', 'bunfig.toml', 'uv.toml'];
-const PROSE = /(?:\.(?:md|markdown|rst|adoc)|[\\/](?:README|LICENSE|CHANGELOG)(?:\.txt)?)$/i;
 const SHOWN_LINES = 60;
 
 /** The files that decide what is approved, and that differ between the base and the checkout. */
-export function changedControlFiles(base: Session, proposed: Session): string[] {
+export function changedControlFiles(base: Session, proposed: Session, revision: Revision): string[] {
   const lockPath = proposed.lockPath('project');
-  const sides = [base, proposed];
-  const paths = unique([
+  const { advisories } = base.policy.packages;
+  const files = unique([
     lockPath,
-    ...sides.flatMap(({ policyFiles }) => policyFiles),
+    ...base.policyFiles,
+    ...proposed.policyFiles,
     proposed.policyPath,
-    ...sides.flatMap((side) => filesUnder(side, join(dirname(lockPath), FROZEN_FOLDER))),
     ...PACKAGE_MANAGER_SETTINGS.map((name) => join(proposed.workspace.root, name)),
   ]);
-  return paths.filter((path) => textOf(base, path) !== textOf(proposed, path));
-}
-
-function filesUnder(session: Session, folder: string): string[] {
-  return session.workspace.files.list(folder).flatMap((name) => {
-    const inner = filesUnder(session, join(folder, name));
-    return inner.length > 0 ? inner : [join(folder, name)];
-  });
+  const folders = [
+    join(dirname(lockPath), FROZEN_FOLDER),
+    ...(typeof advisories === 'string' ? [resolve(proposed.workspace.root, advisories)] : []),
+  ];
+  return [
+    ...files.filter((path) => textOf(base, path) !== textOf(proposed, path)),
+    ...revision.changedPaths.filter((path) => folders.some((folder) => pathWithin(folder, path) !== null)),
+  ];
 }
 
 function textOf({ workspace }: Session, path: string): string | null {
   return workspace.files.read(path)?.replaceAll('\r\n', '\n') ?? null;
-}
-
-/** Those of the changed paths that could change what a launch runs. */
-export function changedCode(code: CodeRequest, changedPaths: string[]): string[] {
-  const places = localCode(code);
-  return changedPaths.filter((path) =>
-    places.some((place) => place === path || (pathWithin(place, path) !== null && !PROSE.test(path))),
-  );
 }
 
 /** One finding for all that a reviewer must approve; none if there is nothing. */
@@ -84,10 +76,22 @@ export async function approvalFinding(
 }
 
 function serverChanges({ servers }: Audit): string[] {
-  return servers.flatMap(({ facts: { name, locked, current } }) => {
-    if (locked === null) return [`  + server ${name}`];
+  return servers.flatMap((server) => {
+    const { name, locked, current } = server.facts;
     if (current === null) return [`  - server ${name}`];
-    return recordDigest(locked) === recordDigest(current) ? [] : [`  ~ server ${name}`];
+    const counts = hasFalseCounts(server) ? [`  ! server ${name}: token counts that a recount does not give`] : [];
+    if (locked === null) return [`  + server ${name}`, ...counts];
+    if (recordDigest(locked) !== recordDigest(current)) return [`  ~ server ${name}`, ...counts];
+    const isMoved = canonicalJson(locked.declaredIn) !== canonicalJson(current.declaredIn);
+    return [...(isMoved ? [`  ~ server ${name}: its hosts or hidden tools`] : []), ...counts];
+  });
+}
+
+/** Once merged, the lock's counts are what the budgets are held against. */
+function hasFalseCounts({ facts, proposed }: AuditedServer): boolean {
+  return [...(facts.current?.tokens ?? [])].some(([digest, claimed]) => {
+    const counted = proposed?.tokens.get(digest) ?? claimed;
+    return counted.wire !== claimed.wire || counted.model !== claimed.model;
   });
 }
 

@@ -15,7 +15,6 @@ import { findShadow } from '../packages/shadow.js';
 import { CACHE_FOLDER } from '../store/paths.js';
 
 export { frozenEdits } from '../packages/frozen.js';
-export { localCode } from '../packages/reach.js';
 export type { CodeRequest };
 
 /** A first install downloads far more than a server takes to start. */

@@ -1,41 +1,70 @@
 import { spawnSync } from 'node:child_process';
-import { join, posix } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join, posix } from 'node:path';
 import { InputError } from '../model/errors.js';
 import type { FileSource } from '../model/files.js';
 import { decodeText, MAX_FILE_BYTES, pathWithin } from './disk.js';
 
 /** A commit of the repository that holds the project. */
 export interface Revision {
-  commit: string;
+  /** The top of the working tree. */
+  top: string;
   /** Files as they are in the commit; those outside the repository as they are on disk. */
   files: FileSource;
   /** The absolute paths that differ in the working tree, untracked files included. */
-  changedPaths(): string[];
+  changedPaths: string[];
 }
 
 export function openRevision(root: string, ref: string, disk: FileSource): Revision {
-  const unreadable = (cause: string): InputError =>
-    new InputError(
-      `cannot read the base revision "${ref}": ${cause}`,
-      'Fetch it first; a shallow clone may not hold it.',
-    );
-  const git = (folder: string, args: string[], input?: string): Buffer => {
-    const { status, stdout, stderr, error } = spawnSync('git', args, { cwd: folder, input, maxBuffer: MAX_FILE_BYTES });
-    if (status !== 0) throw unreadable(error?.message ?? String(stderr).trim());
-    return stdout;
+  const unreadable = (cause: string, hint = 'Fetch it first; a shallow clone may not hold it.'): InputError =>
+    new InputError(`cannot read the base revision "${ref}": ${cause}`, hint);
+  const run = (folder: string, args: string[], input?: string): { stdout: Buffer; stderr: Buffer } => {
+    // Not started in the checkout, where Windows would look for a git.exe first.
+    const options = { cwd: dirname(process.execPath), env: { ...process.env, LC_ALL: 'C' }, input };
+    const result = spawnSync('git', ['-C', folder, ...args], { ...options, maxBuffer: MAX_FILE_BYTES });
+    if (result.status !== 0) throw unreadable(result.error?.message ?? String(result.stderr).trim());
+    return result;
   };
-  const top = join(root, String(git(root, ['rev-parse', '--show-cdup'])).trim());
-  const commit = String(git(top, ['rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`])).trim();
+  const git = (folder: string, args: string[], input?: string): Buffer => run(folder, args, input).stdout;
+
+  // Not left to git, which takes a committed folder with a HEAD, objects and a config for a repository, and obeys it.
+  let top = root;
+  while (!existsSync(join(top, '.git'))) {
+    if (top === dirname(top)) throw unreadable('this is not a git repository', 'Run it in a clone.');
+    top = dirname(top);
+  }
+  const parsed = run(top, [
+    '-c',
+    'core.warnAmbiguousRefs',
+    'rev-parse',
+    '--verify',
+    '--end-of-options',
+    `${ref}^{commit}`,
+  ]);
+  // A request's own branch can be called origin/main, and would win.
+  if (parsed.stderr.includes('is ambiguous')) {
+    throw unreadable('the name is ambiguous', 'Give a commit hash, or a full name such as refs/remotes/origin/main.');
+  }
+  const commit = String(parsed.stdout).trim();
   const names = (args: string[]): string[] => String(git(top, args)).split('\0').filter(Boolean);
 
-  const tracked = new Set(names(['ls-tree', '-r', '-t', '-z', '--name-only', commit]));
+  const entries = names(['ls-tree', '-r', '-t', '-z', commit]).map((line) => {
+    const [, type, id = '', name = ''] = /^\d+ (\w+) (\w+)\t(.*)$/s.exec(line) ?? [];
+    return { type, id, name };
+  });
+  const tracked = new Set(entries.map(({ name }) => name));
+  const submodules = entries.filter(({ type }) => type === 'commit');
   const isTracked = (name: string): boolean => name !== '.' && (tracked.has(name) || isTracked(posix.dirname(name)));
 
   const read = (path: string): string | null => {
     const name = pathWithin(top, path);
     if (name === null) return disk.read(path);
     if (!isTracked(name)) return null;
-    const reply = git(top, ['cat-file', '--batch', '--follow-symlinks'], `${commit}:${name}\n`);
+    const inner = submodules.find(
+      (each) => name.startsWith(`${each.name}/`) && existsSync(join(top, each.name, '.git')),
+    );
+    const object = inner === undefined ? `${commit}:${name}` : `${inner.id}:${posix.relative(inner.name, name)}`;
+    const reply = git(join(top, inner?.name ?? ''), ['cat-file', '--batch', '--follow-symlinks'], `${object}\n`);
     const start = reply.indexOf('\n') + 1;
     const size = /^\w+ blob (\d+)\n$/.exec(String(reply.subarray(0, start)))?.[1];
     if (size === undefined) return null;
@@ -48,20 +77,11 @@ export function openRevision(root: string, ref: string, disk: FileSource): Revis
     return [...tracked].filter((name) => posix.dirname(name) === (folder || '.')).map((name) => posix.basename(name));
   };
 
-  const changedPaths = (): string[] =>
-    [
-      ...names([
-        'diff',
-        '--name-only',
-        '--no-renames',
-        '--no-ext-diff',
-        '--ignore-submodules=none',
-        '-z',
-        commit,
-        '--',
-      ]),
-      ...names(['ls-files', '--others', '--exclude-standard', '-z']),
-    ].map((name) => join(top, name));
+  // Before anything runs, since servers write files of their own.
+  const changedPaths = [
+    ...names(['diff', '--name-only', '--no-renames', '--no-ext-diff', '--ignore-submodules=none', '-z', commit, '--']),
+    ...names(['ls-files', '--others', '--exclude-standard', '-z']),
+  ].map((name) => join(top, name));
 
-  return { commit, files: { read, list, label: disk.label }, changedPaths };
+  return { top, files: { read, list, label: disk.label }, changedPaths };
 }

@@ -287,3 +287,28 @@ describe('a local script', () => {
     expect(result.stderr).toContain('sandbox.wrapper');
   });
 });
+
+test.runIf(process.platform === 'linux')(
+  'a request cannot put its own code in place of a package, beside it or in a cache within the checkout',
+  async () => {
+    const project = registry.project(['-y', 'ledger@1.0.0']);
+    await registry.publishServer(project, { name: 'ledger', version: '1.0.0' });
+    const env = { CI: 'true', XDG_CACHE_HOME: project.path('.cache') };
+    const git = (...args) =>
+      execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], { cwd: project.dir });
+    const gate = () => project.json(['verify', '--base', 'HEAD', '--only-new'], { env });
+    project.write('.gitignore', '.cache\n');
+    expect((await project.run(['lock', '--yes'], { env })).code).toBe(0);
+    for (const step of ['init -q', 'add -A', 'commit -qm Base']) git(...step.split(' '));
+
+    project.write('node_modules/ledger/package.json', { name: 'ledger', version: '1.0.0', bin: 'index.js' });
+    project.write('node_modules/ledger/index.js', '');
+    const shadowed = await gate();
+    expect([shadowed.code, finding(shadowed, 'code-changed').blocking]).toEqual([1, true]);
+
+    rmSync(project.path('node_modules'), { recursive: true });
+    git('add', '--force', '.cache/mcp-audit/trees');
+    const cached = await gate();
+    expect([cached.code, statusOf(cached)]).toEqual([1, 'blocked']);
+  },
+);

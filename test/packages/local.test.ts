@@ -1,8 +1,9 @@
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { inspectCode, localCode } from '../../src/audit/code.js';
+import { inspectCode } from '../../src/audit/code.js';
 import { isCodePin } from '../../src/model/code.js';
+import { localCode } from '../../src/packages/reach.js';
 import { diskFiles } from '../../src/store/disk.js';
 import { createProject } from '../support/project.js';
 
