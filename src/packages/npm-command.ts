@@ -17,7 +17,7 @@ const PACKAGE = /^(-p|--package)$/;
 const RESOLVER_VALUE = /^--(registry|@[\w.-]+:registry|before|tag|min-release-age)$/;
 const IDLE_VALUE = /^--(loglevel|cache|reporter)$/;
 const IDLE =
-  /^-[yqs]$|^--(yes|quiet|silent|verbose|bun|prefer-o(n|ff)line|ignore-scripts|no-(fund|audit|progress|update-notifier))$/;
+  /^-[yqs]+$|^--(yes|quiet|silent|verbose|bun|prefer-o(n|ff)line|ignore-scripts|no-(fund|audit|progress|update-notifier))$/;
 const INSTALLED_ONLY = /^--(no|no-install|offline)$/;
 
 const REGISTRY_SPEC = /^((?:@[\w~-][\w.~-]*\/)?[a-z0-9][\w.~-]*)(?:@([\w.+^~<>=|* -]*))?$/i;
@@ -47,6 +47,11 @@ export function readNpmCommand(words: string[]): Target | null {
   if (operand === undefined) return opaque(`${program} is given nothing to run`, true);
   // Unlike npx, npm exec takes the options after the package for its own, up to a `--`.
   const ownsLaterOptions = program === 'npm' && words[next - 1] !== '--';
+  // So does npx after `-yq`, whose value it takes the package for.
+  const bundled = options.find(({ name }) => /^-[yqs]{2,}$/.test(name));
+  if (bundled !== undefined && words.slice(next).some((word) => word.startsWith('-'))) {
+    return opaque(`after ${bundled.name}, npm takes the server's options for its own; write each flag apart`, true);
+  }
   const separated = ownsLaterOptions && words[next + 1] === '--';
   if (ownsLaterOptions && !separated && words.slice(next).some((word) => word.startsWith('-'))) {
     return opaque('npm exec takes the options after the package for its own; put -- before the package', true);

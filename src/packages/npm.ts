@@ -9,6 +9,8 @@ import { holdsCredential } from './target.js';
 
 const ROOT_NAME = 'frozen-mcp-server';
 
+type Placed = [place: string, entry: object];
+
 export async function resolve(job: Job): Promise<Resolution | null> {
   const { specs } = job.target;
   const requests = specs.map(({ request }) => request);
@@ -47,12 +49,18 @@ function commitOf(entry: JsonObject): string | undefined {
 /** npm's own list, less what changes while the code does not: the launch's range, notices, a repacked git tarball. */
 function frozenText(entries: Map<string, JsonObject>, releases: Release[]): string {
   const exact = releases.map(({ name, version }) => [name, entries.get(`node_modules/${name}`)?.resolved ?? version]);
-  const packages = [...entries].map(([place, { deprecated, funding, ...entry }]) => [
-    place,
-    place === ''
-      ? { name: ROOT_NAME, dependencies: Object.fromEntries(exact.toSorted()) }
-      : { ...entry, ...(commitOf(entry) !== undefined && { integrity: undefined }) },
-  ]);
+  const packages = [...entries].map(
+    ([place, { deprecated, funding, ...entry }]): Placed => [
+      place,
+      place === ''
+        ? { name: ROOT_NAME, dependencies: Object.fromEntries(exact.toSorted()) }
+        : { ...entry, ...(commitOf(entry) !== undefined && { integrity: undefined }) },
+    ],
+  );
+  return listText(packages);
+}
+
+function listText(packages: Placed[]): string {
   return `${JSON.stringify({ name: ROOT_NAME, lockfileVersion: 3, requires: true, packages: Object.fromEntries(packages) }, null, 2)}\n`;
 }
 
@@ -85,13 +93,28 @@ export async function install(job: Job, tree: FrozenTree): Promise<void> {
       `${fromGit.name} comes from git, and npm before version 11 always runs its prepare script. ${NEEDS_LEAVE}`,
     );
   }
-  prepare(job, npmEntries(tree.text).get('')?.dependencies as JsonObject);
-  writeFileSync(join(job.folder, 'package-lock.json'), tree.text);
+  const entries = npmEntries(tree.text);
+  prepare(job, entries.get('')?.dependencies as JsonObject);
+  writeFileSync(join(job.folder, 'package-lock.json'), listText(withoutAbsentOptionals(entries)));
   // The list holds no addresses, and a cached index of versions may be older than the list.
   const result = await npm(job, ['ci', '--prefer-online'], job.scripts);
   // The folder outlives the job, and a server can read it.
   writeFileSync(join(job.folder, '.npmrc'), '');
   if (!result.ok) throw failure('npm could not install the frozen tree', result);
+}
+
+/** `npm install` leaves out an optional dependency that the registry lacks, and `npm ci` then refuses the list. */
+function withoutAbsentOptionals(entries: Map<string, JsonObject>): Placed[] {
+  const isListed = (place: string, name: string): boolean =>
+    entries.has(`node_modules/${name}`) ||
+    place
+      .split('/node_modules/')
+      .some((_, at, steps) => entries.has([...steps.slice(0, at + 1), name].join('/node_modules/')));
+  return [...entries].map(([place, entry]) => {
+    if (!isObject(entry.optionalDependencies)) return [place, entry];
+    const listed = Object.entries(entry.optionalDependencies).filter(([name]) => isListed(place, name));
+    return [place, { ...entry, optionalDependencies: Object.fromEntries(listed) }];
+  });
 }
 
 function prepare({ folder, registries }: Job, dependencies: JsonObject): void {

@@ -11,6 +11,7 @@ const COMMIT = 'a'.repeat(40);
 describe('package launchers', () => {
   test.each([
     ['npx -y notes', 'npm', 'notes', false, null],
+    ['npx -yq notes', 'npm', 'notes', false, null],
     ['npx @acme/notes@latest --port 3', 'npm', '@acme/notes', false, null],
     ['npx --yes @acme/notes@1.2.3', 'npm', '@acme/notes', true, null],
     ['npx notes@^1.2.3', 'npm', 'notes', false, null],
@@ -42,6 +43,7 @@ describe('package launchers', () => {
   test.each(
     [
       'npx -c notes',
+      'npx -yq notes --registry=http://127.0.0.1:1',
       'npx --userconfig ./rc notes',
       'npx ./local-folder',
       'npx notes@npm:other',
