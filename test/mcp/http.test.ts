@@ -207,3 +207,11 @@ test('an https server is reached through a tunnel, whose proxy sees its own logi
   expect(tunnels[0]).toEqual([host, `Basic ${btoa('me:hunter2')}`, undefined]);
   expect(failureOf(reading)).toMatch(/proxy.*403/i);
 });
+
+test('ALL_PROXY stands in only for a scheme that has no proxy of its own', async () => {
+  const [server, general, own] = await Promise.all([0, 1, 2].map(() => serve(plainHandler())));
+  await readUrl(server.url, {}, { env: { ALL_PROXY: general.origin, HTTP_PROXY: own.origin } });
+  expect([general.requests.length, own.requests[0].url]).toEqual([0, server.url]);
+  await readUrl(server.url, {}, { env: { all_proxy: general.origin } });
+  expect([general.requests[0].url, server.requests]).toEqual([server.url, []]);
+});
