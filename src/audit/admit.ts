@@ -82,7 +82,7 @@ export async function admit(run: Run, target: Target, consented: boolean): Promi
   if (!isSameLaunch && reach !== 'consented') {
     if (reach === 'locked' && proposed?.launch === null) return settled('offline');
     return settled('blocked', {
-      reason: proposed === null ? 'it is not in the lock' : 'its launch differs from the lock',
+      reason: proposed === null ? 'not in the lock' : 'the launch differs from the lock',
     });
   }
 
@@ -112,7 +112,7 @@ export async function admit(run: Run, target: Target, consented: boolean): Promi
   facts.current = { ...(facts.current ?? emptyRecord(target.name)), code: code.pin };
   if (code.error !== null) return settled('failed', { error: createRedactor(resolved.secrets)(code.error) });
   if (code.changed && !code.awaitsConsent && reach !== 'consented')
-    return settled('blocked', { reason: 'its code differs from the lock' });
+    return settled('blocked', { reason: 'the code differs from the lock' });
   if (isSkipped) return settled('skipped', { reason: settings.reason });
   if (reach === 'locked') return settled('offline');
   // Asked again, as the code may have turned out to be a bridge to a remote origin.

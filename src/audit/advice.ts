@@ -1,8 +1,12 @@
+import { suggestedVariant } from '../checks/drift/causes.js';
 import type { ServerFacts } from '../model/facts.js';
 import { refusedServers } from '../model/finding.js';
+import { unique } from '../model/lists.js';
 import type { Report } from '../model/report.js';
 import { shellWord } from '../model/text.js';
+import type { Lockfile } from '../store/lockfile/read.js';
 import { NEEDS_CONSENT } from './consent.js';
+import { hindranceNotes } from './hindrances.js';
 import type { AuditRequest } from './request.js';
 import type { Audit } from './run.js';
 
@@ -18,18 +22,38 @@ export function isIncomplete(audit: Audit): boolean {
 /** An empty config counts as checked once an empty lock says that it is meant. */
 function foundNothing({ run: { request, session }, found, servers }: Audit): boolean {
   if (servers.length > 0) return servers.every(({ facts }) => facts.status === 'ignored');
-  const isLocked =
-    request.command === 'lock' || found.lockScopes.some((scope) => session.lockfile(scope).text !== null);
+  // `scan` compares with no lock, and so would miss that a full one has lost its servers.
+  const scopes =
+    request.command === 'scan' ? ([request.scope === 'user' ? 'user' : 'project'] as const) : found.lockScopes;
+  const isEmpty = ({ text, servers }: Lockfile): boolean =>
+    text !== null && (request.command !== 'scan' || servers.size === 0);
+  const isLocked = request.command === 'lock' || scopes.map(session.lockfile).some(isEmpty);
   return !(found.hasConfig && found.configProblems.length === 0 && isLocked);
 }
 
 /** `lock` is no help with a server that it would refuse, or with what only the guard was shown. */
-function hasRecordableDrift({ findings }: Audit): boolean {
+function recordingSteps({ run: { request }, findings }: Audit): Report['next'] {
   const refused = refusedServers(findings);
-  return findings.some(
-    ({ category, rule, blocking, items }) =>
-      category === 'drift' && blocking && rule !== 'guard-sighting' && !items.some(({ server }) => refused.has(server)),
+  const drift = findings.filter(
+    ({ category, rule, items }) =>
+      category === 'drift' && rule !== 'guard-sighting' && !items.some(({ server }) => refused.has(server)),
   );
+  const drifted = unique(drift.flatMap(({ blocking, items }) => (blocking ? items.map(({ server }) => server) : [])));
+  // A plain `lock` would put this machine's catalog in place of the other one.
+  const variants = new Map(
+    drift.flatMap((finding) => {
+      const [variant, server = ''] = [suggestedVariant(finding), finding.items[0]?.server];
+      return variant !== null && drifted.includes(server) ? [[server, variant] as const] : [];
+    }),
+  );
+  const others = drifted.filter((server) => !variants.has(server));
+  const steps = [...variants].map(([server, variant]) => ({
+    purpose: 'if both catalogs are right, review this one and approve it beside the other',
+    command: commandLine('lock', { ...request, variant }, [server]),
+  }));
+  if (others.length === 0) return steps;
+  const command = commandLine('lock', request, variants.size > 0 ? others : []);
+  return [...steps, { purpose: 'review the changes and record them', command }];
 }
 
 /** What to say of the run as a whole, and what to run next. */
@@ -48,15 +72,22 @@ export function adviseOn(audit: Audit): Pick<Report, 'notes' | 'next'> {
   }
   const needsLock = request.reach === 'locked' || request.reach === 'approved';
   const missing = audit.found.lockScopes.map(session.lockfile).find(({ text }) => text === null);
-  const drifted = hasRecordableDrift(audit);
+  const showsDrift = ['verify', 'diff', 'report'].includes(request.command);
   if (needsLock && missing !== undefined && selected.some(({ status }) => status === 'blocked')) {
     notes.push(`There is no ${missing.label} yet.`);
     next.push({ purpose: 'review and lock the servers', command: commandLine('lock', request, []) });
-  } else if (drifted && request.command !== 'lock' && request.from === undefined && request.to === undefined) {
-    next.push({ purpose: 'review the changes and record them', command: commandLine('lock', request, []) });
+  } else if (showsDrift && request.from === undefined && request.to === undefined) {
+    next.push(...recordingSteps(audit));
   }
-  const floats = ({ status, code, declarations }: ServerFacts): boolean =>
+  notes.push(...hindranceNotes(selected));
+  const refused = refusedServers(audit.findings);
+  if (request.command === 'lock' && refused.size > 0) {
+    // A note and not a command to copy, as a waiver takes a judgement.
+    notes.push('To accept a finding that you have reviewed, run `mcp-audit waive ID --reason TEXT` and lock again.');
+  }
+  const floats = ({ name, status, code, declarations }: ServerFacts): boolean =>
     status === 'checked' &&
+    !refused.has(name) &&
     code?.enforcement === 'floating' &&
     code.tree !== null &&
     declarations.some(({ guarded }) => !guarded);

@@ -11,7 +11,7 @@ import type { Run } from './run.js';
 import type { Session } from './session.js';
 import { isCi } from './workspace.js';
 
-export const NEEDS_CONSENT = 'it needs your consent, and there is no terminal to ask on: pass --yes';
+export const NEEDS_CONSENT = 'your consent is needed, and there is no terminal to ask on: pass --yes';
 
 /** Asks about each launch that the user has not yet agreed to, and blocks those that get no yes. */
 export async function obtainConsent(
@@ -38,7 +38,7 @@ export async function obtainConsent(
     if (answer === true) {
       granted.push(digest);
     } else {
-      const reason = answer === null ? NEEDS_CONSENT : 'you declined to start it';
+      const reason = answer === null ? NEEDS_CONSENT : 'you declined the launch';
       decided[decided.length - 1] = { target, facts: { ...facts, status: 'blocked', reason }, start: null };
     }
   }

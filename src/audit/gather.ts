@@ -9,6 +9,7 @@ import { exposuresOf } from './agents.js';
 import { obtainConsent } from './consent.js';
 import { mergeCatalogs } from './proposal.js';
 import type { AuditedServer, Run } from './run.js';
+import { withIdentityOf } from './saved.js';
 import { gatherSightings } from './sightings.js';
 import type { Target } from './targets.js';
 import { countTools, describeTools } from './tools.js';
@@ -27,7 +28,7 @@ export async function gather(run: Run, targets: Target[]): Promise<AuditedServer
   }
   const read = await limit.map(admissions, async (admission) => ({
     target: admission.target,
-    facts: await readIfDue(run, admission),
+    facts: withOneIdentity(run, admission.target, await readIfDue(run, admission)),
   }));
   const servers: AuditedServer[] = [];
   for (const { target, facts } of read) servers.push(await complete(run, target, facts));
@@ -46,6 +47,12 @@ async function readIfDue(run: Run, admission: Admission): Promise<ServerFacts> {
         ? null
         : counted(current?.catalogs[0]?.items.filter(({ kind }) => kind === 'tool').length ?? 0, 'tool'),
   );
+}
+
+function withOneIdentity({ request }: Run, { saved }: Target, facts: ServerFacts): ServerFacts {
+  const { locked, current } = facts;
+  if (saved?.isRecord === false) return { ...facts, current: withIdentityOf(locked, current) };
+  return request.from === undefined ? facts : { ...facts, locked: withIdentityOf(current, locked) };
 }
 
 /** Adds what follows from a server's text: its other variants, token counts and abilities. */

@@ -2,11 +2,11 @@ import { approvedVersion } from '../checks/drift/match.js';
 import { readServer } from '../mcp/read.js';
 import { catalogDigest, type Era, eraOf, type Item, itemKey, sortItems, unionOf } from '../model/catalog.js';
 import { InputError, messageOf } from '../model/errors.js';
-import type { ServerFacts } from '../model/facts.js';
+import type { Hindrance, ServerFacts } from '../model/facts.js';
 import type { Launch } from '../model/launch.js';
 import { groupBy, unique } from '../model/lists.js';
 import { policyFor, type VolatileText } from '../model/policy.js';
-import type { ReadFailure, Reading } from '../model/reading.js';
+import { type ReadFailure, type Reading, TIMED_OUT } from '../model/reading.js';
 import { DEFAULT_VARIANT, type RecordedCatalog } from '../model/record.js';
 import { createRedactor } from '../model/secrets.js';
 import { shellWord } from '../model/text.js';
@@ -58,6 +58,7 @@ export async function readLive(run: Run, admission: Admission, start: Start): Pr
     ...facts,
     status: failures.length === 0 ? 'checked' : 'failed',
     error: failures.length === 0 ? null : redact(causes.join('\n')),
+    hindrances: hindrancesOf(reading, start, sandbox, settings.installScripts),
     transport: reading.transport,
     remarks: reading.remarks.map((remark) => ({ ...remark, detail: redact(remark.detail) })),
   };
@@ -103,6 +104,20 @@ export async function readLive(run: Run, admission: Admission, start: Start): Pr
       catalogs: joinEras(catalogs),
     },
   };
+}
+
+function hindrancesOf(
+  { failures, catalogs, transport }: Reading,
+  { code }: Start,
+  isSandboxed: boolean,
+  mayRunScripts: boolean,
+): Hindrance[] {
+  const hasScripts = code.tree?.dependencies.some(({ installScript }) => installScript) ?? false;
+  const found: Hindrance[] = [];
+  if (failures.some(({ message }) => message.includes(TIMED_OUT))) found.push('timeout');
+  if (failures.length > 0 && isSandboxed && transport === 'stdio') found.push('sandbox');
+  if (catalogs.length === 0 && hasScripts && !mayRunScripts) found.push('install-scripts');
+  return found;
 }
 
 /** Dropping an era takes a new launch, new code, or a `lock` that names the server. */

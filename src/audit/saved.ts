@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { duplicateRemark, findDuplicateKeys } from '../mcp/duplicate-keys.js';
+import { type Item, sortItems } from '../model/catalog.js';
 import type { Location } from '../model/declaration.js';
 import { fileError } from '../model/errors.js';
 import type { Workspace } from '../model/files.js';
@@ -96,4 +97,26 @@ export function pairUp(from: Saved[], to: { name: string; saved: Saved | null }[
       return [name, { ...record, name }];
     }),
   );
+}
+
+/** A saved catalog that has no identity says nothing of it, and so takes that of the server that it is compared with. */
+export function withIdentityOf(read: ServerRecord | null, saved: ServerRecord | null): ServerRecord | null {
+  const isIdentity = ({ kind }: Item): boolean => kind === 'server';
+  const identity = read?.catalogs.find(({ protocols }) => protocols.length > 0)?.items.filter(isIdentity) ?? [];
+  if (saved === null || identity.length === 0) return saved;
+  const catalogs = saved.catalogs.map((catalog) =>
+    catalog.protocols.length > 0 || catalog.items.some(isIdentity)
+      ? catalog
+      : { ...catalog, items: sortItems([...identity, ...catalog.items]) },
+  );
+  return { ...saved, catalogs };
+}
+
+/** The older side's name for the one catalog of `--to`: that of the server that was asked for, or of the only one. */
+export function underOlderName(to: Saved[], older: string[], selected: string[]): Saved[] {
+  const [only] = to;
+  const [name, ...more] = selected.length > 0 ? selected : older;
+  if (only === undefined || to.length > 1 || only.isRecord) return to;
+  if (name === undefined || more.length > 0 || !older.includes(name)) return to;
+  return [{ ...only, record: { ...only.record, name } }];
 }

@@ -9,7 +9,7 @@ import { withoutHost } from '../model/policy.js';
 import type { ServerRecord } from '../model/record.js';
 import { freeName, isEnabled, nameServers } from './naming.js';
 import type { AuditRequest } from './request.js';
-import { pairUp, readSaved, type Saved } from './saved.js';
+import { pairUp, readSaved, type Saved, underOlderName } from './saved.js';
 import type { Session } from './session.js';
 
 /** A server to audit, before anything is known of it but where it comes from. */
@@ -40,10 +40,12 @@ export interface Targets {
 
 export async function findTargets(session: Session, request: AuditRequest): Promise<Targets> {
   const { workspace } = session;
-  const savedFiles = request.to === undefined ? request.catalog : [request.to];
-  const saved = await readSaved(workspace, savedFiles);
+  const ownScope = request.scope === 'user' ? 'user' : 'project';
+  const from = request.from === undefined ? null : await readSaved(workspace, [request.from]);
+  const saved = await readNewer(session, request, from, ownScope);
   const readsConfigs =
-    request.config.length > 0 || request.host !== undefined || (savedFiles.length === 0 && !request.launch);
+    request.config.length > 0 || request.host !== undefined || (saved.length === 0 && !request.launch);
+  const isViewOfSaved = !readsConfigs && (request.command === 'tokens' || request.command === 'trifecta');
   const configs = readsConfigs
     ? await readConfigs(workspace, {
         files: request.config.map((file) => resolve(file)),
@@ -52,7 +54,6 @@ export async function findTargets(session: Session, request: AuditRequest): Prom
       })
     : { declarations: [], problems: [], files: [] };
 
-  const ownScope = request.scope === 'user' ? 'user' : 'project';
   const byScope = groupBy(configs.declarations, ({ scope }) => scope);
   const scopes: Scope[] = request.scope === 'all' ? ['project', 'user'] : [...byScope.keys()];
   if (scopes.length === 0 || saved.length > 0) scopes.push(ownScope);
@@ -64,10 +65,9 @@ export async function findTargets(session: Session, request: AuditRequest): Prom
       createTarget(name, scope, { declarations, launch: declarations[0]?.launch ?? null }),
     );
     if (scope === ownScope) addUndeclared(own, saved, request, scope);
-    if (request.from !== undefined) {
-      const from = await readSaved(workspace, [request.from]);
+    if (from !== null) {
       if (scope === ownScope) matchLock(own, pairUp(from, own, request.servers), scope, () => true);
-    } else if (request.command !== 'scan' && request.command !== 'list') {
+    } else if (request.command !== 'scan' && request.command !== 'list' && !isViewOfSaved) {
       const lockfile = session.lockfile(scope);
       const examined = new Set(configs.files.map((file) => workspace.files.label(resolve(workspace.root, file))));
       const isGone = (file: string | null): boolean =>
@@ -88,6 +88,18 @@ export async function findTargets(session: Session, request: AuditRequest): Prom
     hasConfig: configs.files.length > 0,
     lockScopes,
   };
+}
+
+async function readNewer(
+  session: Session,
+  request: AuditRequest,
+  from: Saved[] | null,
+  scope: Scope,
+): Promise<Saved[]> {
+  if (request.to === undefined) return readSaved(session.workspace, request.catalog);
+  const locked = from?.flatMap(({ isRecord, record }) => (isRecord ? [record.name] : []));
+  const older = locked ?? [...session.lockfile(scope).servers.keys()];
+  return underOlderName(await readSaved(session.workspace, [request.to]), older, request.servers);
 }
 
 export function createTarget(name: string, scope: Scope, known: Partial<Target>): Target {

@@ -20,6 +20,7 @@ export function parseOutputs(outputs: string[]): { format: Format; path: string 
     const named = FORMATS.find((format) => output.startsWith(`${format}=`));
     const path = named === undefined ? output : output.slice(named.length + 1);
     const format = named ?? EXTENSIONS.get(extname(path.replace(/\.sarif\.json$/, '.sarif')).toLowerCase());
+    if (path === '-') throw new InputError('--output takes a file', 'To choose what goes to stdout, use --format.');
     if (format === undefined || path === '') {
       throw new InputError(
         `cannot tell the format of --output ${output}`,

@@ -1,7 +1,7 @@
 import { type Era, eraOf, type Item, LIST_KINDS, LISTS, readGreeting, sortItems } from '../model/catalog.js';
 import type { Launch } from '../model/launch.js';
 import type { Credentials } from '../model/login.js';
-import type { ReadFailure, Reading } from '../model/reading.js';
+import { type ReadFailure, type Reading, TIMED_OUT } from '../model/reading.js';
 import { Hangup, Refusal, type Source } from './channel.js';
 import type { Environment } from './environment.js';
 import { type ByEra, NOT_ASKED, readEras, readOneEra } from './eras.js';
@@ -70,7 +70,7 @@ export async function readSource(source: Source, options: ReadOptions): Promise<
     return { greeted, ...(await readLists(greeted, listResources)) };
   };
   const timer = setTimeout(
-    () => endSessions(new Error(`timed out after ${timeoutMs / 1000} s`)).then(() => source.close()),
+    () => endSessions(new Error(`${TIMED_OUT} ${timeoutMs / 1000} s`)).then(() => source.close()),
     timeoutMs,
   );
 

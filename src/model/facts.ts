@@ -17,6 +17,8 @@ import type { TokenCount } from './tokens.js';
 export type ServerStatus =
   'checked' | 'offline' | 'declared' | 'skipped' | 'disabled' | 'ignored' | 'blocked' | 'failed' | 'removed';
 
+export type Hindrance = 'timeout' | 'sandbox' | 'install-scripts';
+
 export interface ToolFacts extends Abilities {
   item: Item;
   tokens: TokenCount;
@@ -28,6 +30,8 @@ export interface ServerFacts {
   status: ServerStatus;
   /** Why it failed. */
   error: string | null;
+  /** What the audit did otherwise than a host would, which may be why it failed. */
+  hindrances?: Hindrance[];
   /** Why it was skipped, blocked, disabled or ignored. */
   reason: string | null;
   /** With masked launches. Empty for a saved catalog or a command line. */

@@ -29,6 +29,9 @@ export interface ReadFailure {
   message: string;
 }
 
+/** How the message of a read that ran out of time begins. */
+export const TIMED_OUT = 'timed out after';
+
 /** Odd behaviour on the wire that did not stop the read. */
 export interface Remark {
   kind: 'stdout-noise' | 'duplicate-key' | 'unstable-list';

@@ -312,3 +312,24 @@ test.runIf(process.platform === 'linux')(
     expect([cached.code, statusOf(cached)]).toEqual([1, 'blocked']);
   },
 );
+
+test('an optional dependency that the registry lacks does not stop the install', async () => {
+  const project = registry.project(['-y', 'portable']);
+  await registry.publish({ name: 'portable-here', version: '1.0.0' }, { 'index.js': trace(project.dir, 'optional') });
+  const optionalDependencies = { 'portable-here': '1', 'portable-elsewhere': '1' };
+  const manifest = { name: 'portable', version: '1.0.0', optionalDependencies };
+  await registry.publishServer(project, manifest, "require('portable-here');");
+  await lock(project);
+  expect(traces(project)).toEqual(['portable 1.0.0', 'optional']);
+});
+
+test('a server that fails without its install script is told how to have it run', async () => {
+  const project = registry.project(['-y', 'native']);
+  const manifest = { name: 'native', version: '1.0.0', scripts: { install: 'node build.js' } };
+  const files = { 'build.js': "require('node:fs').writeFileSync('built.js', '');" };
+  await registry.publishServer(project, manifest, "require('./built.js');", files);
+  const { code, report } = await project.json(['lock', '--yes']);
+  expect([code, report.notes]).toEqual([3, [expect.stringMatching(/scripts of native .*notes\.installScripts/)]]);
+  project.write('mcp-audit.yaml', 'version: 1\nservers: { notes: { installScripts: true } }\n');
+  await lock(project);
+});

@@ -1,6 +1,6 @@
 import { catalogDigest, stringField } from '../../model/catalog.js';
 import type { ServerFacts } from '../../model/facts.js';
-import type { Observation } from '../../model/finding.js';
+import type { Finding, Observation } from '../../model/finding.js';
 import { unique } from '../../model/lists.js';
 import { listed } from '../../model/text.js';
 import { OS_NAMES } from '../../model/volatile.js';
@@ -17,34 +17,35 @@ export function observeCauses(server: ServerFacts, drifted: readonly Match[]): O
   if (drifted.length === 0 || stringField(old, 'version') !== version) return [];
   const digests = (side: 'locked' | 'current'): string[] => drifted.map((match) => catalogDigest(match[side].items));
   const items = [wholeServer(server.name, digests('locked'), digests('current'), '/catalogs')];
-  const observations: Observation[] = [];
-
-  if (version !== undefined || (now !== undefined && isSame(old, now))) {
-    const what = version === undefined ? 'its pinned code did not' : `the package is still at ${version}`;
-    observations.push({
-      ...observeDrift(DRIFT_RULES.silentChange, server.name, {
-        items,
-        message: `the catalog of "${server.name}" changed, but ${what}`,
-        evidence: 'No release explains this: the text comes from a dependency, the machine or a remote source.',
-      }),
-      remedy: `Find out where the new text comes from before approving it: ${lockCommand(server.name)}`,
-    });
-  }
 
   const [circumstance] = [...drifted.flatMap(otherSystem), ...drifted.flatMap(otherVariables)];
   if (circumstance !== undefined) {
     const command = lockCommand(server.name, '--variant', circumstance.variant);
-    observations.push({
-      ...observeDrift(DRIFT_RULES.variantSuspected, server.name, {
-        items,
-        message: `the drift of "${server.name}" coincides with ${circumstance.what}`,
-        evidence: circumstance.evidence,
-      }),
-      confidence: 'medium',
-      remedy: `If both catalogs are right, review this one and approve it beside the other: ${command}`,
+    const observation = observeDrift(DRIFT_RULES.variantSuspected, server.name, {
+      items,
+      message: `the drift of "${server.name}" coincides with ${circumstance.what}`,
+      evidence: circumstance.evidence,
     });
+    const remedy = `If both catalogs are right, review this one and approve it beside the other: ${command}`;
+    return [{ ...observation, confidence: 'medium', remedy }];
   }
-  return observations;
+
+  // Nothing says which code a saved catalog came from.
+  const isSaved = drifted.some(({ current }) => current.protocols.length === 0);
+  if (isSaved || (version === undefined && (now === undefined || !isSame(old, now)))) return [];
+  const what = version === undefined ? 'its pinned code did not' : `the package is still at ${version}`;
+  const observation = observeDrift(DRIFT_RULES.silentChange, server.name, {
+    items,
+    message: `the catalog of "${server.name}" changed, but ${what}`,
+    evidence: 'No release explains this: the text comes from a dependency, the machine or a remote source.',
+  });
+  const remedy = `Find out where the new text comes from before approving it: ${lockCommand(server.name)}`;
+  return [{ ...observation, remedy }];
+}
+
+/** The name that a `variant-suspected` finding proposes; null for any other. */
+export function suggestedVariant({ rule, remedy }: Finding): string | null {
+  return rule === DRIFT_RULES.variantSuspected.id ? remedy.slice(remedy.lastIndexOf(' ') + 1) : null;
 }
 
 interface Circumstance {

@@ -1,7 +1,7 @@
 import { stringField } from '../../model/catalog.js';
 import { editKey } from '../../model/edit.js';
 import type { Finding, Subject } from '../../model/finding.js';
-import { type Json, pointerSteps } from '../../model/json.js';
+import { isObject, type Json, pointerSteps } from '../../model/json.js';
 import { groupBy, unique } from '../../model/lists.js';
 import { counted, truncate } from '../../model/text.js';
 import { diffLines, type Excerpt, sideLines, valueText } from './diff.js';
@@ -116,14 +116,35 @@ function editLines(
 }
 
 /** A pointer as short as it can be told from its neighbours: `edits.items.oldText`. */
-function fieldOf({ pointer = '' }: Subject): string {
+function fieldOf({ pointer = '' }: Pick<Subject, 'pointer'>): string {
   const inSchema = pointer.replace(/^\/(?:in|out)putSchema(?=\/)/, '');
   const short =
     inSchema === pointer ? pointer : inSchema.replace(/\/(?:properties|\$defs)(\/[^/]*)|\/description$/g, '$1');
   return truncate(pointerSteps(short).join('.'), 80);
 }
 
-function fieldLines({ before = null, after = null }: Subject, excerpt: Excerpt, options: TextOptions): string[] {
+/** A parameter with a plain type as `(string): its description`, followed by whatever else its schema holds. */
+function parameterText(schema: Json): string | null {
+  if (!isObject(schema)) return null;
+  const { type, description = '', ...rest } = schema;
+  if (typeof type !== 'string' || !/^[a-z]+$/.test(type) || typeof description !== 'string') return null;
+  const others = Object.keys(rest).length === 0 ? '' : ` ${valueText(rest)}`;
+  return `(${type})${description === '' ? '' : `: ${description}`}${others}`;
+}
+
+function fieldLines(
+  { pointer = '', before = null, after = null }: Subject,
+  excerpt: Excerpt,
+  options: TextOptions,
+): string[] {
+  const isParameter =
+    /^\/inputSchema(?:\/.*)?\/properties\/[^/]*$/.test(pointer) && (before === null) !== (after === null);
+  const parameter = isParameter ? parameterText(after ?? before) : null;
+  if (parameter !== null) {
+    // A label names it already.
+    const name = excerpt.label.endsWith(fieldOf({ pointer })) ? '' : `${fieldOf({ pointer })} `;
+    return sideLines(after === null ? 'removed' : 'added', name + parameter, excerpt, options);
+  }
   const [old, now] = [before, after].map((value: Json) => valueText(value)) as [string, string];
   if (after === null) return before === null ? [] : sideLines('removed', old, excerpt, options);
   if (before === null) return sideLines('added', now, excerpt, options);

@@ -28,7 +28,7 @@ export function unreadLines({ servers }: Report, options: TextOptions): string[]
     const { status = '', reason = null } = group[0] ?? {};
     const names = group.map(({ name }) => nameOf(name)).join(', ');
     const label = toned(status === 'blocked' ? 'warning' : 'yellow', NOT_READ.get(status) ?? '');
-    const why = reason === null ? '' : `; ${group.length > 1 ? 'for each, ' : ''}${reason}`;
+    const why = reason === null ? '' : `; ${reason}`;
     return wrap([label, `: server${group.length > 1 ? 's' : ''} ${names}${why}`], options);
   });
   return [...failures, ...others];

@@ -51,8 +51,14 @@ function agentBlocks(agent: AgentReport, finding: Finding | undefined, options: 
     ],
     finding ? [...headline(finding, options, '  '), ...waiverLines(finding, options)] : [],
     [...pathLines(trifecta, options), ...approvalLines(trifecta, options)],
-    ...trifecta.cuts.map((cut, index) => cutLines(cut, index === 0, options)),
+    ...distinctCuts(trifecta).map((cut, index) => cutLines(cut, index === 0, options)),
   ];
+}
+
+/** One tool often holds two legs, whose cuts are then the same lines to paste. */
+function distinctCuts({ cuts }: Trifecta): Cut[] {
+  const byTools = groupBy(cuts, ({ tools }) => JSON.stringify(tools.map(({ server, name }) => [server, name])));
+  return [...byTools.values()].flatMap((same) => same.slice(0, 1));
 }
 
 function verdictOf({ complete, legs, blindSpots }: Trifecta): Span[] {
