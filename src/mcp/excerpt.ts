@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { counted } from '../model/text.js';
 
 const MAX_LINES = 12;
@@ -18,6 +19,7 @@ export function excerpt(text: string): string {
 
 const TAIL_BYTES = 64 * 1024;
 const STACK_FRAME = /^[ \t]+at .*(?:\d|\)(?: \{)?)\r?$/;
+const ERROR_LINE = /^(?:\w{0,40}error|fatal|panic)\b/i;
 
 /** Drains a stream, however much it carries, and returns a function that gives an excerpt of its end. */
 export function keepTail(stream: NodeJS.ReadableStream): () => string {
@@ -30,11 +32,12 @@ export function keepTail(stream: NodeJS.ReadableStream): () => string {
   return () => {
     const text = isCut ? tail.toString().replace(/^[^\n]*/, '') : tail.toString();
     // Stack frames would crowd out the error that they belong to.
-    return excerpt(
-      text
-        .split('\n')
-        .filter((line) => !STACK_FRAME.test(line))
-        .join('\n'),
-    );
+    const lines = stripVTControlCharacters(text)
+      .split('\n')
+      .filter((line) => line.trim() !== '' && !STACK_FRAME.test(line));
+    // So would the page of usage that follows it.
+    const cause = lines.findLastIndex((line) => ERROR_LINE.test(line));
+    const isCrowdedOut = cause >= 0 && cause < lines.length - MAX_LINES;
+    return excerpt((isCrowdedOut ? [lines[cause], '…', ...lines.slice(2 - MAX_LINES)] : lines).join('\n'));
   };
 }

@@ -187,6 +187,12 @@ describe('a badly behaved server', () => {
     expect(failureOf(await readUnruly('mute', { timeoutMs: 5000 }))).toBe('timed out after 5 s\nfetch failed');
   });
 
+  test('stderr loses its colours, and keeps the error above a page of usage', async () => {
+    const stderr = `\x1b[31mError:\x1b[39m no config\n${'  --flag\n'.repeat(30)}`;
+    const lines = failureOf(await readUnruly('dies-at-start', {}, { stderr })).split('\n');
+    expect(lines.slice(1)).toEqual(['Error: no config', '…', ...Array(10).fill('  --flag')]);
+  });
+
   test('stderr is cut between lines, never inside one', async () => {
     const stderr = `${'a'.repeat(100_000)}\n${'b'.repeat(2000)}\nTOKEN is required\n`;
     expect(failureOf(await readUnruly('dies-at-start', {}, { stderr }))).toBe(
