@@ -239,3 +239,11 @@ test('a tool keeps its own meaning on a server of mixed purpose', () => {
   expect(legs([search, tool('search_notes', 'Search your notes.', ['query'])]).search_notes).toBe('P');
   expect(legs([...WEB, tool('parse', 'Parse a document.', ['filePath'])]).parse).toContain('P');
 });
+
+test.each([
+  ['search', 'Search the private notes.'],
+  ['search_docs', "Search the company's internal documents."],
+  ['get_secret', 'Return a stored value.'],
+])('%s is private even beside tools for the open web', (name, description) => {
+  expect(legs([...WEB, tool(name, description, ['query'])])[name]).toContain('P');
+});

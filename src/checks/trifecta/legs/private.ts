@@ -14,9 +14,8 @@ function personalData(tool: Profile, context: Context): Claim | null {
   const isLookUp = context.audience === 'reference' && context.domain === 'facts' && !context.keepsState;
   const mayBePersonal =
     !isLookUp && (context.audience !== 'published' || context.keepsState || context.domain === 'social');
-  const word =
-    headline(tool, 'owned') ??
-    (mayBePersonal && !chosenAddress(tool, context) ? mention(tool.name, 'personal') : undefined);
+  const named = mayBePersonal ? mention(tool.name, 'personal') : isLookUp ? undefined : mention(tool.name, 'secret');
+  const word = headline(tool, 'owned') ?? (chosenAddress(tool, context) ? undefined : named);
   return word === undefined ? null : claim('high', `returns the user's own data ("${word}")`);
 }
 

@@ -8,10 +8,12 @@ export const OBJECTS = {
     network_interface phone_number saved screen screenshot credenziali segreti rubrica fattura fatture clienti
     stipendio appunti
     密码 密钥 环境变量 剪贴板 通讯录 收件箱 余额 订单 持仓 笔记 收藏`,
+  /** Private even on a server whose other tools read the open web. */
+  secret: 'env environment_variable secret credential password private_key clipboard keychain',
   /** Says that the data belongs to whoever signed in. */
   owned: `your_account your_wallet your_workspace your_organization your_project your_team your_library your_profile
     own_account authenticated current_user logged_in signed_in user_account connected_wallet personal confidential
-    whoami tuoi riservati personali
+    private internal_document internal_doc internal_wiki internal_record whoami tuoi riservati personali
     我的 个人 当前用户 私有 私人 内部`,
   /** An apostrophe parts words, so this is "user's". */
   possessive: 'user_s',
