@@ -14,9 +14,9 @@ import { setInPolicy, waiverIndex } from '../store/policy/edit.js';
 import { type RecentFinding, readRecentFindings } from '../store/recent-findings.js';
 import { applyEdits } from '../store/write.js';
 import type { WaiveFlags } from './commands/waive.js';
-import { DEFAULT_TIMEOUT_SECONDS } from './options.js';
+import { DEFAULT_TIMEOUT_SECONDS, type OutcomeFlags } from './options.js';
+import { printOutcome } from './outcome.js';
 import { selectServers } from './selected.js';
-import { print } from './terminal.js';
 
 const WAIVER_DAYS = 90;
 const ABOUT_WAIVERS = [POLICY_RULES.waiverExpired, POLICY_RULES.waiverExpiring, POLICY_RULES.waiverUnused];
@@ -40,7 +40,8 @@ export async function waive(id: string, flags: WaiveFlags): Promise<void> {
     if (!exists) return [[['waivers', index], { digest, rule, subject, reason, expires }]];
     return Object.entries({ rule, reason, expires }).map(([key, value]) => [['waivers', index, key], value]);
   });
-  print(`${isRenewal ? 'Renewed the waiver of' : 'Waived'} ${rule} (${subject}) until ${expires}, in ${label}.`);
+  const line = `${isRenewal ? 'Renewed the waiver of' : 'Waived'} ${rule} (${subject}) until ${expires}, in ${label}.`;
+  await printOutcome('waive', [line], flags);
 }
 
 /** Looks where it costs least: in the policy, in recent runs, then in an offline check of the lock. */
@@ -101,7 +102,12 @@ function describeSubject({ agent, items }: RecentFinding): string {
   return revealLine(truncate(names.join(', '), 120)) || 'the project';
 }
 
-export async function allow(servers: string[], selection: Selection): Promise<void> {
+export async function allow(servers: string[], flags: Selection & OutcomeFlags): Promise<void> {
+  await printOutcome('allow', await writeAllowlists(servers, flags), flags);
+}
+
+/** Returns what there is to tell. */
+async function writeAllowlists(servers: string[], selection: Selection): Promise<string[]> {
   const { session, targets } = await selectServers(servers, selection);
   const unlocked = targets.find(({ locked }) => locked === null);
   if (targets.every(({ locked }) => locked === null) || (servers.length > 0 && unlocked !== undefined)) {
@@ -111,6 +117,7 @@ export async function allow(servers: string[], selection: Selection): Promise<vo
       'An allowlist starts from the locked tools: run `mcp-audit lock` first.',
     );
   }
+  const lines: string[] = [];
   const lists = new Map<string, string[]>();
   for (const { name, locked } of targets) {
     const items = itemsOf(locked);
@@ -119,19 +126,20 @@ export async function allow(servers: string[], selection: Selection): Promise<vo
     );
     // Written into the list, such a name would allow other tools.
     const exact = tools.filter((tool) => !tool.includes('*'));
-    if (locked === null) print(`${name}: not in the lock`);
-    else if (policyFor(session.policy, name).tools !== null) print(`${name}: has an allowlist already`);
-    else if (tools.length === 0) print(`${name}: has no tools`);
+    if (locked === null) lines.push(`${name}: not in the lock`);
+    else if (policyFor(session.policy, name).tools !== null) lines.push(`${name}: has an allowlist already`);
+    else if (tools.length === 0) lines.push(`${name}: has no tools`);
     else lists.set(name, exact.sort());
-    if (lists.has(name) && exact.length < tools.length) print(`${name}: left out the tools with * in their names`);
+    if (lists.has(name) && exact.length < tools.length) lines.push(`${name}: left out the tools with * in their names`);
   }
-  if (lists.size === 0) return;
+  if (lists.size === 0) return lines;
   const label = await edit(session, selection, () =>
     [...lists].map(([name, tools]) => [['servers', name, 'tools'], tools]),
   );
-  for (const [name, tools] of lists) print(`${name}: allowed ${counted(tools.length, 'tool')}`);
-  print(`Wrote ${label}. Delete the tools that you do not need, then enforce the rest:`);
-  print(`  ${['mcp-audit', 'guard', '--install', ...servers].map(shellWord).join(' ')}`);
+  for (const [name, tools] of lists) lines.push(`${name}: allowed ${counted(tools.length, 'tool')}`);
+  lines.push(`Wrote ${label}. Delete the tools that you do not need, then enforce the rest:`);
+  lines.push(`  ${['mcp-audit', 'guard', '--install', ...servers].map(shellWord).join(' ')}`);
+  return lines;
 }
 
 /** Applies settings to the user's policy file, creating it if need be. Returns its label. */

@@ -3,11 +3,13 @@ import { type LoginRequest, login, logout } from '../audit/login.js';
 import type { Selection } from '../audit/request.js';
 import type { Visit } from '../mcp/oauth/callback.js';
 import { reveal, revealLine } from '../model/text.js';
-import { EXIT } from './exit.js';
 import { createInteraction } from './interaction.js';
-import { DEFAULT_TIMEOUT_SECONDS, type StartFlags } from './options.js';
+import { DEFAULT_TIMEOUT_SECONDS, type OutcomeFlags, type StartFlags } from './options.js';
+import { printOutcome } from './outcome.js';
 
-export type LoginFlags = Selection & Omit<StartFlags, 'sandbox'> & { browser?: boolean; redirectUrl?: URL };
+export type LoginFlags = Selection &
+  OutcomeFlags &
+  Omit<StartFlags, 'sandbox'> & { browser?: boolean; redirectUrl?: URL };
 
 export async function runLogin(server: string, flags: LoginFlags): Promise<void> {
   let pasted: Interface | undefined;
@@ -32,21 +34,21 @@ export async function runLogin(server: string, flags: LoginFlags): Promise<void>
     process.stderr.write(
       `error: not logged in to ${labelOf(server)}: ${reveal(outcome.error).replaceAll('\n', '\n  | ')}\n`,
     );
-    process.exitCode = EXIT.incomplete;
+    await printOutcome('login', [], flags, 'incomplete');
   } else if (outcome.issuer === null) {
-    process.stdout.write(`${labelOf(server)} needs no login.\n`);
+    await printOutcome('login', [`${labelOf(server)} needs no login.`], flags);
   } else {
-    process.stdout.write(`Logged in to ${labelOf(server)} through ${revealLine(outcome.issuer)}.\n`);
+    await printOutcome('login', [`Logged in to ${labelOf(server)} through ${outcome.issuer}.`], flags);
   }
 }
 
 export async function runLogout(server: string, flags: LoginFlags): Promise<void> {
   const issuers = await logout(requestOf(server, flags));
-  process.stdout.write(
+  const line =
     issuers.length === 0
-      ? `There was no login to ${labelOf(server)}.\n`
-      : `Forgot the login to ${labelOf(server)}. To withdraw its access too, visit ${revealLine(issuers.join(' and '))}.\n`,
-  );
+      ? `There was no login to ${labelOf(server)}.`
+      : `Forgot the login to ${labelOf(server)}. To withdraw its access too, visit ${issuers.join(' and ')}.`;
+  await printOutcome('logout', [line], flags);
 }
 
 function requestOf(server: string, flags: LoginFlags): LoginRequest {

@@ -11,6 +11,10 @@ export interface OutputFlags {
   verbose?: boolean;
 }
 
+export interface OutcomeFlags {
+  format: 'text' | 'json';
+}
+
 export interface StartFlags {
   yes?: boolean;
   /** In seconds. */
@@ -70,6 +74,17 @@ export function withOutput(command: Command): Command {
     new Option('--fail-on <severity>', 'the threshold (default: high)').choices(SEVERITIES),
     new Option('-v, --verbose', 'show every finding in full'),
   ]);
+}
+
+/** For a command that checks nothing, and so has no report to render. */
+export function withOutcome(command: Command): Command {
+  const format = new Option('--format <format>', 'what goes to stdout').choices(['text', 'json']).default('text');
+  return addGroup(command, 'Output:', [format]);
+}
+
+/** For a command that never asks, so that a script can pass `--yes` to all alike. */
+export function withIdleYes(command: Command): Command {
+  return command.addOption(new Option('-y, --yes').hideHelp());
 }
 
 export function withBase(command: Command): Command {

@@ -1,7 +1,8 @@
 import type { Finding } from '../model/finding.js';
-import type { AgentReport, Report, ServerReport, ToolReport } from '../model/report.js';
+import type { AgentReport, Report, ReportStatus, ServerReport, ToolReport } from '../model/report.js';
 import { escapeInvisibleInJson } from '../model/text.js';
 import type { ToolRef } from '../model/trifecta.js';
+import { VERSION } from '../model/version.js';
 import { defuseLogCommands } from './log-commands.js';
 
 /** The shape in schemas/report.schema.json. Fields are picked one by one, so that the model can change under it. */
@@ -20,6 +21,21 @@ export function renderJson(report: Report): string {
     findings: report.findings.map(findingJson),
     notes: report.notes,
     next: report.next.map(({ purpose, command }) => ({ purpose, command })),
+  });
+}
+
+/** The same shape for a command that checks nothing: what it has to say is in `notes`. */
+export function renderOutcome(command: string, status: ReportStatus, notes: string[]): string {
+  return printJson({
+    version: 1,
+    status,
+    command,
+    toolVersion: VERSION,
+    servers: [],
+    agents: [],
+    findings: [],
+    notes,
+    next: [],
   });
 }
 

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { reportErrors } from '../report/schemas.js';
 import { SEARCH } from '../servers/remote.mjs';
 import { catalogServer, createProject } from '../support/project.js';
 
@@ -77,4 +78,22 @@ test('--output - is refused rather than written as a file', async () => {
   const project = createProject();
   const { code, stderr } = await project.run(['list', '--output', 'json=-']);
   expect([code, project.exists('-'), stderr]).toEqual([2, false, expect.stringContaining('use --format')]);
+});
+
+test('commands that check nothing print the same JSON shape, and take --yes', async () => {
+  const project = withNotes({ tools: [SEARCH] });
+  project.write('.cursor/mcp.json', { mcpServers: { web: { url: 'http://mcp.example.com/mcp' } } });
+  await project.run(['lock', 'notes', '--yes']);
+  const [{ id }] = (await project.json(['list', '--yes'])).report.findings;
+  for (const args of [
+    ['pin', 'notes'],
+    ['waive', id, '--reason', 'Reviewed'],
+    ['allow'],
+    ['explain'],
+    ['logout', 'web'],
+  ]) {
+    const { code, report } = await project.json([...args, '--yes']);
+    expect([code, reportErrors(report), report.command]).toEqual([0, [], args[0]]);
+    expect(report.notes).not.toEqual([]);
+  }
 });

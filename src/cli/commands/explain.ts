@@ -1,29 +1,26 @@
 import type { Command } from 'commander';
 import { InputError } from '../../model/errors.js';
 import { nearestName } from '../../model/nearest.js';
-import { examples } from '../options.js';
+import { examples, type OutcomeFlags, withIdleYes, withOutcome } from '../options.js';
+import { printOutcome } from '../outcome.js';
 
 export function addExplain(program: Command): void {
-  program
+  const command = program
     .command('explain')
     .description("print a rule's page, or list the rules")
-    .argument('[rule]', 'the id in brackets in a finding')
+    .argument('[rule]', 'the id in brackets in a finding');
+  withIdleYes(withOutcome(command))
     .addHelpText('after', examples('explain', 'explain description-changed'))
-    .action(async (id?: string) => {
-      process.stdout.write(await explain(id));
-    });
+    .action(async (id: string | undefined, flags: OutcomeFlags) => printOutcome('explain', await explain(id), flags));
 }
 
-async function explain(id: string | undefined): Promise<string> {
+async function explain(id: string | undefined): Promise<string[]> {
   const { RULES } = await import('../../checks/rules.js');
   if (id === undefined) {
     const width = Math.max(...[...RULES.keys()].map(({ length }) => length));
-    return [...RULES.values()]
-      .map(
-        (rule) =>
-          `${rule.id.padEnd(width)}  ${rule.category.padEnd(12)}  ${rule.severity.padEnd(8)}  ${rule.summary}\n`,
-      )
-      .join('');
+    return [...RULES.values()].map(
+      (rule) => `${rule.id.padEnd(width)}  ${rule.category.padEnd(12)}  ${rule.severity.padEnd(8)}  ${rule.summary}`,
+    );
   }
   const rule = RULES.get(id);
   if (rule === undefined) {
@@ -31,5 +28,5 @@ async function explain(id: string | undefined): Promise<string> {
     throw new InputError(`there is no rule "${id}"`, hint);
   }
   const { readRulePage } = await import('../../store/rule-pages.js');
-  return `${readRulePage(id)}\nCategory: ${rule.category}. Default severity: ${rule.severity}.\n`;
+  return [...readRulePage(id).split('\n'), `Category: ${rule.category}. Default severity: ${rule.severity}.`];
 }

@@ -1,6 +1,13 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { LoginFlags } from '../login.js';
-import { DEFAULT_TIMEOUT_SECONDS, examples, parseSeconds, withSelection } from '../options.js';
+import {
+  DEFAULT_TIMEOUT_SECONDS,
+  examples,
+  parseSeconds,
+  withIdleYes,
+  withOutcome,
+  withSelection,
+} from '../options.js';
 
 const SERVER = 'the name of a remote server, or its URL';
 
@@ -14,7 +21,7 @@ export function addLogin(program: Command): void {
     .option('--redirect-url <url>', 'the loopback address that a pre-registered client must return to', parseRedirect)
     .option('-y, --yes', 'consent to contacting the server')
     .option('--timeout <seconds>', `for each step but your own (default: ${DEFAULT_TIMEOUT_SECONDS})`, parseSeconds);
-  withSelection(login)
+  withOutcome(withSelection(login))
     .addHelpText('after', examples('login notes', 'login notes --no-browser', 'login https://mcp.example.com/mcp'))
     .action(async (server: string, flags: LoginFlags) => (await import('../login.js')).runLogin(server, flags));
 
@@ -22,7 +29,7 @@ export function addLogin(program: Command): void {
     .command('logout')
     .description('forget the login to a remote server')
     .argument('<server>', SERVER);
-  withSelection(logout)
+  withIdleYes(withOutcome(withSelection(logout)))
     .addHelpText('after', examples('logout notes'))
     .action(async (server: string, flags: LoginFlags) => (await import('../login.js')).runLogout(server, flags));
 }

@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
 import type { Selection } from '../../audit/request.js';
 import { counted } from '../../model/text.js';
-import { EXIT } from '../exit.js';
-import { examples, withSelection } from '../options.js';
-import { print } from '../terminal.js';
+import { examples, type OutcomeFlags, withIdleYes, withOutcome, withSelection } from '../options.js';
+import { printOutcome } from '../outcome.js';
 
-type PinFlags = Selection & { dryRun?: boolean };
+type PinFlags = Selection & OutcomeFlags & { dryRun?: boolean };
 
 export function addPin(program: Command): void {
   const command = program
@@ -16,10 +15,12 @@ export function addPin(program: Command): void {
     )
     .argument('[server...]', 'only these servers')
     .option('--dry-run', 'show the changes; write nothing');
-  withSelection(command).addHelpText('after', examples('pin', 'pin notes --dry-run')).action(runPin);
+  withIdleYes(withOutcome(withSelection(command)))
+    .addHelpText('after', examples('pin', 'pin notes --dry-run'))
+    .action(runPin);
 }
 
-async function runPin(servers: string[], { dryRun = false, ...selection }: PinFlags): Promise<void> {
+async function runPin(servers: string[], { dryRun = false, format, ...selection }: PinFlags): Promise<void> {
   const { pinned, left, files } = await (await import('../../audit/pin.js')).pin(selection, servers, dryRun);
   const lines = [
     ...pinned.flatMap(({ server, places, steps }) => [
@@ -32,6 +33,5 @@ async function runPin(servers: string[], { dryRun = false, ...selection }: PinFl
   const done = `${counted(pinned.length, 'server')} in ${files.join(', ')}.`;
   if (pinned.length > 0) lines.push(dryRun ? `Would pin ${done} Nothing was written.` : `Pinned ${done}`);
   else lines.push(left.length > 0 ? 'Nothing was pinned.' : 'No launch floats, so there is nothing to pin.');
-  print(...lines);
-  process.exitCode = left.length > 0 ? EXIT.incomplete : EXIT.pass;
+  await printOutcome('pin', lines, { format }, left.length > 0 ? 'incomplete' : 'pass');
 }
