@@ -46,14 +46,32 @@ function recordingSteps({ run: { request }, findings }: Audit): Report['next'] {
       return variant !== null && drifted.includes(server) ? [[server, variant] as const] : [];
     }),
   );
-  const others = drifted.filter((server) => !variants.has(server));
+  const isVolatile = (server: string): boolean =>
+    drift.some(({ rule, items }) => rule === 'volatile-suspected' && items[0]?.server === server);
+  const others = drifted.filter((server) => !variants.has(server) && !isVolatile(server));
   const steps = [...variants].map(([server, variant]) => ({
     purpose: 'if both catalogs are right, review this one and approve it beside the other',
     command: commandLine('lock', { ...request, variant }, [server]),
   }));
   if (others.length === 0) return steps;
-  const command = commandLine('lock', request, variants.size > 0 ? others : []);
+  const command = commandLine('lock', request, others.length < drifted.length ? others : []);
   return [...steps, { purpose: 'review the changes and record them', command }];
+}
+
+/** Servers that were locked with --config are not found by a run that discovers its configs. */
+function unreadConfigNotes({ run: { request, session }, found, servers }: Audit): string[] {
+  const isNarrowed = [request.config, request.catalog, request.servers].some(({ length }) => length > 0);
+  if (isNarrowed || (request.host ?? request.to) !== undefined) return [];
+  const seen = new Set(servers.map(({ target }) => target.locked));
+  const unseen = found.lockScopes
+    .flatMap((scope) => [...session.lockfile(scope).servers.values()])
+    .filter((record) => !seen.has(record));
+  if (unseen.length === 0) return [];
+  const files = unique(unseen.flatMap(({ declaredIn }) => declaredIn.flatMap(({ file }) => file ?? [])));
+  const flags = files.map((file) => `--config ${shellWord(file)}`).join(' ');
+  return [
+    `The lock also holds ${unseen.map(({ name }) => name).join(', ')}, which this run did not check: pass ${flags}.`,
+  ];
 }
 
 /** What to say of the run as a whole, and what to run next. */
@@ -79,7 +97,7 @@ export function adviseOn(audit: Audit): Pick<Report, 'notes' | 'next'> {
   } else if (showsDrift && request.from === undefined && request.to === undefined) {
     next.push(...recordingSteps(audit));
   }
-  notes.push(...hindranceNotes(selected));
+  notes.push(...hindranceNotes(selected), ...unreadConfigNotes(audit));
   const refused = refusedServers(audit.findings);
   if (request.command === 'lock' && refused.size > 0) {
     // A note and not a command to copy, as a waiver takes a judgement.

@@ -97,3 +97,39 @@ test('commands that check nothing print the same JSON shape, and take --yes', as
     expect(report.notes).not.toEqual([]);
   }
 });
+
+test('drift in dates and time zones alone gives the policy lines that end it', async () => {
+  const catalog = (now, zone, more = '') => {
+    const inputSchema = { type: 'object', properties: { to: { type: 'string', default: now } } };
+    const description = `Search {all} the notes written since 2020-01-01, by default in the zone '${zone}'.${more}`;
+    return { tools: [{ ...SEARCH, description, inputSchema }] };
+  };
+  const project = withNotes(catalog('2031-05-06T07:08:09.100Z', 'UTC'));
+  await project.run(['lock', '--yes']);
+  project.write('notes.json', catalog('2031-05-06T07:18:00.000Z', 'Europe/Rome', ' Always.'));
+  expect((await project.json(['verify'])).rules).not.toContain('volatile-suspected');
+
+  project.write('notes.json', catalog('2031-05-06T07:18:00.000Z', 'Europe/Rome'));
+  const { code, report } = await project.json(['verify']);
+  const { rule, remedy } = report.findings.at(-1);
+  expect([code, rule, report.next]).toEqual([1, 'volatile-suspected', []]);
+  project.write('mcp-audit.yaml', remedy.replace(/^.*/, 'version: 1'));
+  expect(await project.json(['verify'])).toMatchObject({ code: 0, rules: [] });
+});
+
+test('a trifecta that the lock does not hold points to the live view', async () => {
+  const project = withNotes({ tools: [SEARCH] });
+  await project.run(['lock', '--yes']);
+  project.write('notes.json', { tools: [{ ...SEARCH, name: 'run_command', description: 'Run a shell command.' }] });
+  const { findings } = (await project.json(['verify'])).report;
+  const command = findings.find(({ category }) => category === 'trifecta').remedy.split('run: mcp-audit ')[1];
+  expect((await project.json(command.split(' '))).report.agents[0].trifecta.complete).toBe(true);
+});
+
+test('a run that misses a config of the lock says which', async () => {
+  const project = withNotes({ tools: [SEARCH] });
+  project.write('conf/more.json', { mcpServers: { more: catalogServer('notes.json') } });
+  await project.run(['lock', '--yes', '--config', '.mcp.json', '--config', 'conf/more.json']);
+  const { notes } = (await project.json(['verify', '--offline'])).report;
+  expect(notes).toEqual(['The lock also holds more, which this run did not check: pass --config conf/more.json.']);
+});

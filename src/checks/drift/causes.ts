@@ -9,6 +9,7 @@ import type { Match } from './match.js';
 import { observeDrift } from './observation.js';
 import { DRIFT_RULES } from './rules.js';
 import { wholeServer } from './server.js';
+import { volatileEntries, volatileSnippet } from './volatile.js';
 
 /** Says what may lie behind drift that no upgrade and no change of launch explains. */
 export function observeCauses(server: ServerFacts, drifted: readonly Match[]): Observation[] {
@@ -17,6 +18,17 @@ export function observeCauses(server: ServerFacts, drifted: readonly Match[]): O
   if (drifted.length === 0 || stringField(old, 'version') !== version) return [];
   const digests = (side: 'locked' | 'current'): string[] => drifted.map((match) => catalogDigest(match[side].items));
   const items = [wholeServer(server.name, digests('locked'), digests('current'), '/catalogs')];
+
+  const entries = volatileEntries(drifted);
+  if (entries.length > 0) {
+    const observation = observeDrift(DRIFT_RULES.volatileSuspected, server.name, {
+      items,
+      message: `only dates or time zones changed in "${server.name}"`,
+      evidence: 'If they come from the clock or the machine, locking again will not last.',
+    });
+    const remedy = `To leave these values open, merge into mcp-audit.yaml:\n${volatileSnippet(server.name, entries)}`;
+    return [{ ...observation, confidence: 'medium', remedy }];
+  }
 
   const [circumstance] = [...drifted.flatMap(otherSystem), ...drifted.flatMap(otherVariables)];
   if (circumstance !== undefined) {

@@ -34,6 +34,7 @@ export const DRIFT_RULES = {
   metadataChanged: rule('metadata-changed', 'drift', 'high', 'Another pinned field differs from the approved one'),
   silentChange: rule('silent-change', 'drift', 'medium', 'A catalog changed while its package version did not'),
   variantSuspected: rule('variant-suspected', 'drift', 'low', 'Drift coincides with another OS or other variables'),
+  volatileSuspected: rule('volatile-suspected', 'drift', 'low', 'Only dates or time zones differ from the lock'),
   cosmeticChange: rule(
     'cosmetic-change',
     'drift',

@@ -31,7 +31,7 @@ export function observeTrifecta(facts: Facts, agent: AgentFacts, trifecta: Trife
     content: { agent: agent.name, builtIn, legs: LEGS.map((leg) => trifecta.legs[leg].map(refKey)) },
     message: `Agent ${agent.name} can ${gained.length > 0 ? 'now ' : ''}be made to leak private data: ${describeSource(trifecta, holders)}`,
     evidence: evidence.join('\n'),
-    remedy: describeRemedy(trifecta),
+    remedy: describeRemedy(trifecta, gained.length > 0 || !facts.hasBaseline),
     ...(onPath.length === 0 && declaration ? { location: { file: declaration.file, line: declaration.line } } : {}),
   };
 }
@@ -76,14 +76,14 @@ function describeApproval(holders: Holders): string[] {
   ];
 }
 
-function describeRemedy({ cuts: [smallest] }: Trifecta): string {
+function describeRemedy({ cuts: [smallest] }: Trifecta, isUnlocked: boolean): string {
   if (smallest === undefined) {
     return "The host's built-in tools hold all three legs, so hiding a server's tools is no cure. Restrict them in the host, then waive this finding or set trifecta.builtInTools to false.";
   }
   return [
     `Hide the ${counted(smallest.tools.length, 'tool')} that can ${LEG_PHRASES[smallest.leg]} (${nameTools(smallest.tools)}).`,
     ...smallest.snippets.flatMap(({ file, text }) => [`Merge into ${file}:`, text.trimEnd()]),
-    'For the other cuts, run: mcp-audit trifecta',
+    `For the other cuts, run: mcp-audit trifecta${isUnlocked ? ' --live' : ''}`,
   ].join('\n');
 }
 

@@ -39,6 +39,7 @@ function bodyOf({ rule, severity, message, items, evidence, remedy }: Finding, o
     case 'code-changed':
     case 'frozen-list-changed':
     case 'variant-suspected':
+    case 'volatile-suspected':
       return [...evidenceLines(evidence, options), ...remedyLines(remedy, options, '    ')];
     case 'code-execution-added':
     case 'leg-added':

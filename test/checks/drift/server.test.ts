@@ -124,10 +124,15 @@ describe('causes', () => {
 
 test('a volatile value is free in its own field only', () => {
   const volatile = [{ kind: 'tool', name: 'a', pointer: '/description', text: 'Use {timezone}.' }];
+  const hint = { rule: { id: 'volatile-suspected' } };
   const zoned = (name, zone, title = '') => [tool(name, { description: `Use ${zone}.`, title })];
   expect(itemDrift(zoned('a', 'UTC'), zoned('a', 'Asia/Tokyo'), { volatile })).toEqual([]);
-  expect(itemDrift(zoned('b', 'UTC'), zoned('b', 'Asia/Tokyo'), { volatile })).toHaveLength(1);
+  expect(itemDrift(zoned('b', 'UTC'), zoned('b', 'Asia/Tokyo'), { volatile })).toMatchObject([
+    { rule: { id: 'description-changed' } },
+    hint,
+  ]);
   expect(itemDrift(zoned('a', 'UTC', 'Use UTC.'), zoned('a', 'CET', 'Use CET.'), { volatile })).toMatchObject([
     { items: [{ pointer: '/title' }] },
+    hint,
   ]);
 });
