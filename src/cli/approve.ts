@@ -39,6 +39,13 @@ export async function runLock(servers: string[], flags: LockFlags): Promise<void
       command: commandLine('lock', audit.run.request, [...servers, '--approve', approvalDigest(pending)]),
     });
   }
+  if (pending.length > 0 && isAsked) {
+    const declined = pending.map(({ facts }) => facts.name);
+    report.next.push({
+      purpose: 'be asked again about what you declined',
+      command: commandLine('lock', audit.run.request, declined),
+    });
+  }
   await finish(recorded, report, flags);
 }
 
@@ -65,6 +72,7 @@ async function walkThrough(
       findings: report.findings.filter(
         ({ items, agent }) => agent === null && items.some((item) => item.server === name),
       ),
+      agents: [],
       notes: [],
       next: [],
     };
@@ -72,6 +80,7 @@ async function walkThrough(
     const question = status === 'removed' ? `Remove ${revealLine(name)} from the lock?` : `Record ${revealLine(name)}?`;
     if (await confirm(question)) approved.push(server);
   }
+  if (changes.length > 0) process.stderr.write('\n');
   return approved;
 }
 

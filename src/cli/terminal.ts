@@ -22,9 +22,11 @@ export async function confirm(question: string): Promise<boolean> {
   // Not in terminal mode, so that Ctrl-C stays a signal.
   const input = createInterface({ input: process.stdin, terminal: false });
   process.stderr.write(`${question} [y/N] `);
-  const { value = '' } = process.stdin.readableEnded ? {} : await input[Symbol.asyncIterator]().next();
+  const { value } = process.stdin.readableEnded ? { value: undefined } : await input[Symbol.asyncIterator]().next();
   input.close();
-  return /^y(?:es)?$/i.test(value.trim());
+  // Ctrl-D echoes no line break.
+  if (value === undefined) process.stderr.write('\n');
+  return /^y(?:es)?$/i.test(value?.trim() ?? '');
 }
 
 /** Each as one line of stdout, whatever a server or config put in it. */

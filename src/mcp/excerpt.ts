@@ -18,7 +18,7 @@ export function excerpt(text: string): string {
 }
 
 const TAIL_BYTES = 64 * 1024;
-const STACK_FRAME = /^[ \t]+at .*(?:\d|\)(?: \{)?)\r?$/;
+const STACK_FRAME = /^[ \t]+at .*[\d)](?: \{)?\r?$/;
 const ERROR_LINE = /^(?:\w{0,40}error|fatal|panic)\b/i;
 
 /** Drains a stream, however much it carries, and returns a function that gives an excerpt of its end. */

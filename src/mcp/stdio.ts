@@ -83,9 +83,10 @@ function openStdio(launch: Launch, env: Environment, listener: Listener): StdioC
   };
 }
 
-export function startFailure(error: Error, { command, cwd }: Launch): Error {
+export function startFailure(error: Error, { command = '', args = [], cwd }: Launch): Error {
   if (cwd !== undefined && !existsSync(cwd)) return new Error(`its working folder ${cwd} does not exist`);
-  if (codeOf(error) === 'ENOENT') return new Error(`the command "${command}" was not found`);
+  const hint = command.includes(' ') && args.length === 0 ? '; give the program alone, and each argument apart' : '';
+  if (codeOf(error) === 'ENOENT') return new Error(`the command "${command}" was not found${hint}`);
   if (codeOf(error) === 'EACCES') return new Error(`the command "${command}" is not executable`);
   return new Error(`the command "${command}" could not be started: ${error.message}`);
 }

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { terminalStyle } from '../../src/cli/terminal.js';
-import { createProject } from '../support/project.js';
+import { catalogServer, createProject, finished } from '../support/project.js';
 
 test('every command has examples in its help', { timeout: 120_000 }, async () => {
   const project = createProject();
@@ -37,4 +37,41 @@ test('a hostile catalog stays inert in a piped diff', async () => {
   expect(code).toBe(1);
   expect(stdout).toContain('<U+001B>[2J');
   expect(stdout).not.toMatch(/^\s*::|##\[|^Passed|[^\P{Cc}\n]/mu);
+});
+
+/** Runs a command as on a terminal of this width, giving each prompt the next answer; past the last, Ctrl-D. */
+function onTerminal(project, args, answers, columns = 80) {
+  project.write(
+    'tty.cjs',
+    `process.stdin.isTTY = true;
+     for (const stream of [process.stdout, process.stderr])
+       Object.assign(stream, { isTTY: true, columns: ${columns}, cursorTo() {}, moveCursor() {}, clearLine() {} });`,
+  );
+  const child = project.start(args, { env: { NODE_OPTIONS: '--require ./tty.cjs', NO_COLOR: '1' } });
+  child.stderr.on('data', (text) => {
+    if (!String(text).endsWith('[y/N] ')) return;
+    if (answers.length === 0) child.stdin.end();
+    else child.stdin.write(`${answers.shift()}\n`);
+  });
+  return finished(child);
+}
+
+test('lock asks server by server, records only what got a yes, and says how to come back', async () => {
+  const shell = { name: 'run_command', description: 'Run a shell command.', inputSchema: { type: 'object' } };
+  const project = createProject({
+    '.mcp.json': { mcpServers: { one: catalogServer('a.json'), two: catalogServer('b.json') } },
+    'a.json': { tools: [shell] },
+    'b.json': { tools: [] },
+  });
+  const { code, stdout, stderr } = await onTerminal(project, ['lock'], ['y', 'y', 'y']);
+  expect(stderr).toMatch(/Record one\? .*Record two\? \[y\/N\] \n\n$/s);
+  expect([stderr.includes('smallest cut'), stdout.includes('smallest cut')]).toEqual([false, true]);
+  expect([code, stdout.split('\n').at(-2)]).toEqual([3, '  mcp-audit lock two']);
+  expect(project.read('mcp-lock.yaml').match(/^ {2}\w+:/gm)).toEqual(['  one:']);
+});
+
+test('a bar of tokens leaves room for the name on a narrow terminal', async () => {
+  const project = createProject({ 'a.json': { tools: [{ name: 'search_the_notes' }] } });
+  const { stdout } = await onTerminal(project, ['tokens', '--catalog', 'a.json'], [], 44);
+  expect(stdout).toMatch(/█ +search_the_notes\n/);
 });

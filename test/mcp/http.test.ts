@@ -214,4 +214,6 @@ test('ALL_PROXY stands in only for a scheme that has no proxy of its own', async
   expect([general.requests.length, own.requests[0].url]).toEqual([0, server.url]);
   await readUrl(server.url, {}, { env: { all_proxy: general.origin } });
   expect([general.requests[0].url, server.requests]).toEqual([server.url, []]);
+  const unusable = await readUrl(server.url, {}, { env: { ALL_PROXY: 'socks4://127.0.0.1:1' } });
+  expect(failureOf(unusable)).toBe('ALL_PROXY names neither an HTTP nor a SOCKS5 proxy');
 });

@@ -211,6 +211,10 @@ describe('a badly behaved server', () => {
 
 describe('a launch that cannot start', () => {
   test.each([
+    [
+      { command: 'node server.js' },
+      'the command "node server.js" was not found; give the program alone, and each argument apart',
+    ],
     [{ command: './no-such-command' }, 'the command "./no-such-command" was not found'],
     [{ command: process.execPath, cwd: '/no/such/folder' }, 'its working folder /no/such/folder does not exist'],
     [{ command: process.execPath, env: { TOKEN: 'a\0b' } }, 'could not be started: its launch holds a NUL character'],

@@ -41,7 +41,10 @@ function launchOf([first, ...args]: string[], { env, header }: ScanFlags): Launc
     return { transport: 'stdio', command: first, ...(args.length > 0 && { args }), ...field('env', variables) };
   }
   if (args.length > 0 || !/^https?:\/\//i.test(first)) {
-    throw new InputError('scan takes one URL, or a command after --', 'For a saved catalog, use --catalog FILE.');
+    throw new InputError(
+      'scan takes one http:// or https:// URL, or a command after --',
+      'For a saved catalog, use --catalog FILE.',
+    );
   }
   const headers = header.map((text) => {
     const pair = split(text, ':');

@@ -43,11 +43,12 @@ function proxyOf(env: Environment, name: string): string {
   const value = env[name.toLowerCase()] ?? env[name] ?? '';
   // As in curl, it stands in for a scheme that has no proxy of its own.
   if (value === '' && name !== 'ALL_PROXY') return proxyOf(env, 'ALL_PROXY');
-  const address = value === '' || value.includes('://') ? value : `http://${value}`;
+  // Names are always left to a SOCKS proxy to resolve, which is what the h asks for.
+  const address = value === '' || value.includes('://') ? value.replace(/^socks5h:/, 'socks5:') : `http://${value}`;
   // Not quoted, since it may hold a password.
   if (address !== '' && !URL.canParse(address)) throw new Error(`${name} is not a valid URL`);
-  // Names are always left to a SOCKS proxy to resolve, which is what the h asks for.
-  return address.replace(/^socks5h:/, 'socks5:');
+  if (!/^(?:$|https?:|socks5?:)/i.test(address)) throw new Error(`${name} names neither an HTTP nor a SOCKS5 proxy`);
+  return address;
 }
 
 /** `fetch` says only "fetch failed"; the reason lies at the end of a chain of causes. */

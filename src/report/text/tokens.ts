@@ -109,10 +109,11 @@ function heaviestFirst<T extends Weighed>(list: T[]): T[] {
 function weightTable(noun: string, list: Weighed[], options: TextOptions): string[] {
   const heaviest = list[0]?.tokens.wire;
   if (heaviest === undefined) return [];
+  const barWidth = Math.min(BAR_WIDTH, Math.floor(options.width / 5));
   const rows = list.map(({ name, tokens }): Span[] => [
     formatNumber(tokens.wire),
     formatNumber(tokens.model),
-    toned('cyan', '█'.repeat(Math.ceil((BAR_WIDTH * tokens.wire) / Math.max(1, heaviest)))),
+    toned('cyan', '█'.repeat(Math.ceil((barWidth * tokens.wire) / Math.max(1, heaviest)))),
     nameOf(name),
   ]);
   return table([['wire', 'model', '', noun].map((title) => toned('dim', title)), ...rows], options, [0, 1]);
