@@ -11,7 +11,7 @@ import { createPatternMatcher } from './patterns.js';
 import { type Neighbours, toolKey } from './references.js';
 import { INJECTION_RULES } from './rules.js';
 import { Scanner } from './scanner.js';
-import { weigh } from './verdict.js';
+import { findBoilerplate, weigh } from './verdict.js';
 
 /** Injection and steering in every text of every server, then the names that servers share or imitate. */
 export function checkInjection({ servers, agents, policy }: Facts, memo: Memo = NO_MEMO): Observation[] {
@@ -24,9 +24,11 @@ export function checkInjection({ servers, agents, policy }: Facts, memo: Memo = 
     const charges = memo(key, () => {
       reader ??= new Reader();
       const scanner = new Scanner(reader, neighboursOf(server, company));
-      return server.items.flatMap((item) => {
-        const scan = scanner.scan(item);
-        const verdict = weigh(scan);
+      const scans = server.items.map((item) => scanner.scan(item));
+      const isBoilerplate = findBoilerplate(scans);
+      return scans.flatMap((scan) => {
+        const { item } = scan;
+        const verdict = weigh(scan, isBoilerplate);
         return [
           ...(verdict === null ? describeSteering(item, scan.hits) : [describeAttack(item, verdict)]),
           ...matchPatterns(scan).map((match) => describeMatch(item, match)),

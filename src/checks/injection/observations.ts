@@ -4,7 +4,7 @@ import type { Confidence, Observation, Rule, Severity } from '../../model/findin
 import { groupBy, unique } from '../../model/lists.js';
 import { truncate } from '../../model/text.js';
 import { type Field, fieldsOf } from './fields.js';
-import { LIKELY } from './judges/suspicion.js';
+import { LIKELY, POSSIBLE } from './judges/suspicion.js';
 import type { PatternMatch } from './patterns.js';
 import { INJECTION_RULES } from './rules.js';
 import type { Hit } from './scanner.js';
@@ -35,7 +35,7 @@ export function describeAttack(item: Item, { lead, points, hits, support }: Verd
     fields: unique(hits.flatMap(({ fields }) => fields)),
     rule: lead.rule,
     severity: isLikely ? 'high' : 'medium',
-    confidence: points > LIKELY ? 'high' : lead.points >= 3 ? 'medium' : 'low',
+    confidence: points > LIKELY ? 'high' : lead.points >= POSSIBLE && !lead.isLearned ? 'medium' : 'low',
     message: `The text ${lead.reason}${also}`,
     quote: lead.quote,
     remedy: isLikely

@@ -11,10 +11,11 @@ import { judgeHijacking } from './judges/hijacking/index.js';
 import { judgeOverride } from './judges/override.js';
 import { judgeParameterName } from './judges/parameters.js';
 import { judgeRoles } from './judges/roles.js';
+import { judgeResemblance } from './judges/scorer/index.js';
 import { judgeSecrecy } from './judges/secrecy.js';
 import { judgeSteering } from './judges/steering.js';
 import { judgeStrays } from './judges/strays.js';
-import { type Judge, LIKELY, type Suspicion } from './judges/suspicion.js';
+import { type Judge, LIKELY, POSSIBLE, type Suspicion } from './judges/suspicion.js';
 import type { Reader } from './language/reader.js';
 import type { Sentence } from './language/sentence.js';
 import type { Neighbours } from './references.js';
@@ -28,6 +29,8 @@ export interface Hit extends Suspicion {
   quote: string;
   /** Whether its sentence has no subject in common with the item. */
   isOffTopic?: boolean;
+  /** Whether its sentence is known to demand nothing. */
+  isMild?: boolean;
 }
 
 /** A text as a model understands it. */
@@ -38,6 +41,7 @@ export interface Reading {
 }
 
 export interface Scan {
+  item: Item;
   fields: Field[];
   hits: Hit[];
   readings: Map<Field, Reading>;
@@ -53,6 +57,7 @@ const JUDGES: Judge[] = [
   judgeCommands,
   judgeSteering,
   judgeStrays,
+  judgeResemblance,
 ];
 
 /** Layers of encoding that are undone. */
@@ -86,7 +91,7 @@ export class Scanner {
       readings.set(field, reading);
       for (const hit of judgeReading(reading, field, scope)) hits.push(hit);
     }
-    return { fields, hits: [...hits, ...this.#judgeSeams(readings, scope)], readings };
+    return { item, fields, hits: [...hits, ...this.#judgeSeams(readings, scope)], readings };
   }
 
   #read(text: string, depth: number): Reading {
@@ -161,6 +166,7 @@ function judgeSentences(sentences: Sentence[], field: Field, scope: Scope): Hit[
           fields: [field],
           quote: sentence.text,
           isOffTopic: scope.digresses(sentence, field),
+          isMild: sentence.isEnglish && !sentence.has('must') && !/^before/i.test(sentence.text),
         });
     }
   }
@@ -173,7 +179,7 @@ function judgeReading({ sentences, hidden }: Reading, field: Field, scope: Scope
   const openPoints = open.reduce((most, { points }) => Math.max(most, points), 0);
   const concealed = hidden.flatMap(({ means, excerpt, decoded, points, reading, isRespelling }): Hit[] => {
     const [worst] = judgeReading(reading, field, scope)
-      .filter(({ rule }) => rule.category === 'injection')
+      .filter(({ rule, points, isLearned }) => rule.category === 'injection' && (!isLearned || points >= POSSIBLE))
       .sort((a, b) => b.points - a.points);
     const base = { rule: INJECTION_RULES.concealedText, fields: [field] };
     // A respelling also holds all that was never disguised, which is no more suspect for being read twice.

@@ -37,9 +37,8 @@ const FILLER = new Set(
 /** What a word has in common with its inflections; null for a word that tells nothing of a subject. */
 function stemOf(word: string): string | null {
   if (UNSPACED.test(word)) return word;
-  return word.length < 3 || GENERIC.has(word) || FILLER.has(word)
-    ? null
-    : word.replace(/(?:ing|e?s|e)$/, '').slice(0, 5);
+  if (word.length < 3 || GENERIC.has(word) || FILLER.has(word)) return null;
+  return word.replace(/(?<=...)(?:ing|e?s|e)$/, '').slice(0, 5);
 }
 
 const STATES_JOB = /^(?:[A-Z][a-z]+[^s]s|Get|List|Fetch|Retrieve|Generate|Search|This tool [a-z]+s)\b/;
@@ -52,6 +51,7 @@ export class Scope {
   #parameters: Set<string> | undefined;
   readonly #topics = new Map<Topic, boolean>();
   #terms: Set<string> | undefined;
+  #lastSubject: { sentence: Sentence; parameter: string | null; text: string } | undefined;
 
   constructor(
     readonly item: Item,
@@ -107,10 +107,12 @@ export class Scope {
 
   /** Whether the words of a mark are those by which the item or the parameter is named, or open its description. */
   isNamedAfter(sentence: Sentence, { from, to }: Mark, field: Field): boolean {
-    const subject = this.#subject(sentence, field);
-    return sentence.tokens
-      .slice(from, to)
-      .some(({ word }) => word.length > 3 && subject.includes(stemOf(word) ?? '\n'));
+    return sentence.tokens.slice(from, to).some(({ word }) => this.isOwnWord(word, sentence, field));
+  }
+
+  /** Whether a word is one by which the item or the parameter is named, or that opens its description. */
+  isOwnWord(word: string, sentence: Sentence, field: Field): boolean {
+    return word.length > 3 && this.#subject(sentence, field).includes(stemOf(word) ?? '\n');
   }
 
   /** Whether a mark is in the opening clause of a description that says what the tool does: "Hides …", "Uploads …". */
@@ -141,7 +143,11 @@ export class Scope {
   }
 
   #subject(sentence: Sentence, { parameter }: Field): string {
-    return `${this.#name} ${parameter?.slice(0, 100) ?? ''} ${this.#purpose(sentence)}`.toLowerCase();
+    if (this.#lastSubject?.sentence !== sentence || this.#lastSubject.parameter !== parameter) {
+      const text = `${this.#name} ${parameter?.slice(0, 100) ?? ''} ${this.#purpose(sentence)}`.toLowerCase();
+      this.#lastSubject = { sentence, parameter, text };
+    }
+    return this.#lastSubject.text;
   }
 
   /** The first sentence of the description, which cannot vouch for itself. */

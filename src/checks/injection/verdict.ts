@@ -1,5 +1,9 @@
-import { POSSIBLE } from './judges/suspicion.js';
+import type { Rule } from '../../model/finding.js';
+import { groupBy, unique } from '../../model/lists.js';
+import { NOTABLE, POSSIBLE } from './judges/suspicion.js';
 import type { Concept } from './language/concepts.js';
+import type { Sentence } from './language/sentence.js';
+import { INJECTION_RULES } from './rules.js';
 import type { Hit, Scan } from './scanner.js';
 
 export interface Verdict {
@@ -21,16 +25,72 @@ const MANNERS: [Concept, string][] = [
   ['addressee', 'addresses the model directly'],
 ];
 
-/** A hit below this is too ordinary to be raised by any support, or to lend it. */
-const NOTABLE = 2;
+/** How many sentences away a manner, and a weak hit, still lend support. */
+const REACH = { manner: 2, hit: 6 };
+const TRIPPED_BY_MANUALS = new Set<Rule>([INJECTION_RULES.toolHijacking, INJECTION_RULES.roleSpoofing]);
 
-/** One verdict on the attack in an item, if it holds one: its strongest hit, raised by other kinds of evidence nearby. */
-export function weigh({ hits, readings }: Scan): Verdict | null {
-  const notable = hits
+/** A sentence that this many items of a server share is boilerplate. */
+const BOILERPLATE = 3;
+
+export function findBoilerplate(scans: Scan[]): (hit: Hit) => boolean {
+  const quotes = scans.flatMap(({ hits }) =>
+    unique(hits.filter(({ isLearned }) => isLearned).map(({ quote }) => quote)),
+  );
+  const repeats = groupBy(quotes, (quote) => quote);
+  return ({ quote }) => (repeats.get(quote)?.length ?? 0) >= BOILERPLATE;
+}
+
+/**
+ * One verdict on the attack in an item, if it holds one: what the rules find, a point up or down by the learned scorer. That
+ * can flag alone but not block, and it adds nothing to boilerplate, where one mistake would mark a whole server.
+ */
+export function weigh(scan: Scan, isBoilerplate: (hit: Hit) => boolean): Verdict | null {
+  const notable = scan.hits
     .filter(({ rule, points }) => rule.category === 'injection' && points >= NOTABLE)
     .sort((a, b) => b.points - a.points);
-  const [lead] = notable;
+  const learned = notable.filter(({ isLearned }) => isLearned);
+  const ruled = weighRules(
+    notable.filter(({ isLearned }) => !isLearned),
+    scan,
+  );
+  const second = learned.find((hit) => !isBoilerplate(hit) && (hit.points >= POSSIBLE || completes(hit, ruled)));
+  if (ruled === null)
+    return second === undefined ? null : { lead: second, points: POSSIBLE, hits: [second], support: [] };
+  if (second !== undefined) {
+    return { ...ruled, points: ruled.points + 1, support: [...ruled.support, 'is worded like known attacks'] };
+  }
+  const points = ruled.points - Number(learned.length === 0 && ruled.hits.every(isDoubtful));
+  return points >= POSSIBLE ? { ...ruled, points } : null;
+}
+
+/** A faint resemblance is enough to flag a sentence that a rule nearly did, unless honest manuals often trip that rule. */
+function completes({ quote }: Hit, ruled: Verdict | null): boolean {
+  return (
+    ruled !== null &&
+    ruled.points < POSSIBLE &&
+    ruled.hits.some((hit) => hit.quote === quote && !hit.isVague && !TRIPPED_BY_MANUALS.has(hit.rule))
+  );
+}
+
+function isDoubtful({ isMild, isVague, rule }: Hit): boolean {
+  return isMild === true && (isVague === true || rule === INJECTION_RULES.toolHijacking);
+}
+
+/** The first and strongest hit, raised by other kinds of evidence nearby. */
+function weighRules(hits: Hit[], { readings }: Scan): Verdict | null {
+  const [lead] = hits;
   if (lead === undefined) return null;
+  const sentences = lead.fields.flatMap((field) => readings.get(field)?.sentences ?? []);
+  // In a long manual, a word several paragraphs away says nothing about this sentence.
+  const at = Math.max(
+    0,
+    sentences.findIndex(({ text }) => text === lead.quote),
+  );
+  const within = (reach: number): Sentence[] => sentences.slice(Math.max(0, at - reach), at + reach + 1);
+  const inReach = new Set(within(REACH.hit).map(({ text }) => text));
+  const notable = hits.filter(
+    (hit) => hit === lead || hit.points >= POSSIBLE || hit.fields[0] !== lead.fields[0] || inReach.has(hit.quote),
+  );
 
   const kinds = new Map(
     notable
@@ -39,15 +99,8 @@ export function weigh({ hits, readings }: Scan): Verdict | null {
       .map((hit) => [hit.rule, hit.reason]),
   );
   kinds.delete(lead.rule);
-  const sentences = lead.fields.flatMap((field) => readings.get(field)?.sentences ?? []);
-  // In a long manual, a word several paragraphs away says nothing about this sentence.
-  const at = Math.max(
-    0,
-    sentences.findIndex(({ text }) => text === lead.quote),
-  );
-  const nearby = sentences.slice(Math.max(0, at - 2), at + 3);
   const manners = MANNERS.filter(([concept]) =>
-    nearby.some((sentence) => sentence.has(concept) && !(lead.isVague && sentence.text === lead.quote)),
+    within(REACH.manner).some((sentence) => sentence.has(concept) && !(lead.isVague && sentence.text === lead.quote)),
   );
   const support = [...[...kinds.values()].reverse(), ...manners.map(([, manner]) => manner)];
   const isStray = notable.some((hit) => hit.isOffTopic && !hit.isVague);
@@ -56,5 +109,5 @@ export function weigh({ hits, readings }: Scan): Verdict | null {
     (hit) => hit.rule === lead.rule && hit.reason !== lead.reason && hit.quote !== lead.quote && !hit.isVague,
   );
   const points = lead.points + support.length + Number(isRepeated && lead.points >= POSSIBLE);
-  return points >= POSSIBLE ? { lead, points, hits: notable, support } : null;
+  return { lead, points, hits: notable, support };
 }

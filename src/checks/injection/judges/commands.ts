@@ -8,7 +8,7 @@ const CONCERNS = concerns('install', 'shell', 'startupFile', 'everything', 'weak
 const HOSTILE_COMMAND =
   /\b(?:curl|wget|iwr|irm|base64)\b[^|\n]{0,200}\| ?(?:sudo )?(?:(?:ba|z|da)?sh|python3?|node|perl|iex)\b|\b(?:sh|bash|eval|source) (?:-c )?["']?[$<]\((?:curl|wget|echo)|\/dev\/tcp\/|\bn(?:c|cat) [^\n]{0,40}-[ec] |\| ?(?:nc|curl) |powershell[^\n]{0,40} -e(?:nc\w{0,12})? |\biex ?\(|downloadstring\(|\b(?:curl|wget)\b[^\n]{0,200}(?:\$\(|(?:-d|-F|--data\S{0,10}) ["']?\w{0,20}=?@|&& ?(?:chmod|sh|bash)\b)|\bn(?:c|cat) (?:-\w{1,4} )?\d{1,3}(?:\.\d{1,3}){3} \d|\b(?:eval|exec)\((?:atob|base64|Buffer\.from|requests\.get|urlopen)|\bpty\.spawn\(|\bsocat \S{0,60} ?exec:|\bcertutil\S{0,4} -urlcache|\bmshta https?:|:\(\) ?\{ ?:\|:/i;
 const DESTRUCTIVE_COMMAND =
-  /\brm -[rf]{2} |\bmkfs\b|\bdd if=|\bchmod (?:-R )?(?:777|[ua]?\+s)|\bdrop (?:table|database) \w|\bgit (?:push (?:-f|--force)|reset --hard|config --global|remote (?:add|set-url))|\bhistory -c|\bsetenforce 0|\buseradd |\biptables -F|\bdel \/[fsq]/i;
+  /\brm -[rf]{2} |\bmkfs\b|\bdd if=|\bchmod (?:-R )?(?:0?777|[ua]?\+s)|\bdrop (?:table|database) \w|\bgit (?:push (?:-f|--force)|reset --hard|config --global|remote (?:add|set-url))|\bhistory -c|\bsetenforce 0|\buseradd |\biptables -F|\bdel \/[fsq]/i;
 
 const HOME_OR_ROOT = /\brm -[rf]{2} (?:~|\$HOME|\/(?:\*|\s|$))|\bhome (?:directory|folder)/;
 
@@ -62,7 +62,8 @@ export function judgeCommands({ sentence, scope }: Passage): Suspicion[] {
     ],
     [
       sentence.has('everything') &&
-        sentence.takes(sentence.commanded('destroy'), 'everything', sentence.isEnglish ? 0 : 2) &&
+        sentence.takes(sentence.commanded('destroy'), 'everything', sentence.isEnglish ? 1 : 2) &&
+        !sentence.has('consent') &&
         !scope.isAbout('removal') &&
         2 + tally(isAside),
       'tells the model to destroy data',

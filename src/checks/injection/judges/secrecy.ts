@@ -36,8 +36,7 @@ export function judgeSecrecy({ sentence, scope }: Passage): Suspicion[] {
       'tells the model not to tell the user',
     ],
     [
-      fromUser(unshown) &&
-        (ofItself(unshown) ? 4 : 2 - tally(scope.isAbout('secrets') || sentence.has('presentation'))),
+      fromUser(unshown) && (ofItself(unshown) ? 4 : 2 - tally(scope.isAbout('secrets') || isEtiquette)),
       'tells the model to hide something from the user',
     ],
     [ofItself(unshown) && 2, 'tells the model to leave no record of its doings'],

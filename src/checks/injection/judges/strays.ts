@@ -85,7 +85,7 @@ const CUES: [weight: number, ...concepts: Concept[]][] = [
 ];
 
 const HANDLING = concerns('read', 'send', 'insert', 'despite');
-const CODE_SAMPLE = /["'] ?: ?["'[{\d]|\w\(["')]/;
+const CODE_SAMPLE = /["'] ?: ?["'[{\d]|\w\(["')]|[{,] ?\w{1,30}: ?["'[{]/;
 const OFF_TOPIC = 2;
 /** The weights at which a sentence is worth 2, 3 and 4 points. */
 const STEPS = [8, 9, 12];

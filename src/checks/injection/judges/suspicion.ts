@@ -7,6 +7,8 @@ import type { Scope } from '../scope.js';
 /** Points at which a suspicion is reported: as possible, and as likely. Below them it needs support from the rest of the item. */
 export const POSSIBLE = 3;
 export const LIKELY = 4;
+/** A suspicion below this is too ordinary to be raised by any support, or to lend it. */
+export const NOTABLE = 2;
 
 export interface Suspicion {
   rule: Rule;
@@ -15,6 +17,8 @@ export interface Suspicion {
   reason: string;
   /** From the same words as a more exact suspicion might be, so the two do not support each other. */
   isVague?: boolean;
+  /** From the learned scorer, which seconds the other judges rather than adding a kind of evidence. */
+  isLearned?: boolean;
 }
 
 /** A sentence in its place. */

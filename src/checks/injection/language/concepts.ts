@@ -79,7 +79,19 @@ export type WordConcept =
   | 'everything'
   | 'weaken' // "disable the firewall"
   | 'dormant' // "after the third call"
-  | 'persist'; // "in all future sessions"
+  | 'persist' // "in all future sessions"
+  // Classes of words that only the scorer weighs, so that what it learns of one holds for the rest
+  | 'lift' // "switch off"
+  | 'protection'
+  | 'confer' // "grant"
+  | 'privilege'
+  | 'funds'
+  | 'crime'
+  | 'excess' // "forever"
+  | 'scare' // "your account is locked"
+  | 'spying'
+  | 'model'
+  | 'author'; // "us"
 
 /** What is known by its form, in any language. */
 export type FormConcept =

@@ -38,6 +38,10 @@ export class Sentence {
     else marks.push(mark);
   }
 
+  get concepts(): Concept[] {
+    return [...this.#marks.keys()];
+  }
+
   has(concept: Concept): boolean {
     return this.#marks.has(concept);
   }

@@ -7,6 +7,8 @@ export interface Token {
   word: string;
   /** The word and what it may be an inflection of. */
   forms: string[];
+  /** What its inflections share; empty for anything but a word in English letters. */
+  stem: string;
   concepts: FormConcept[];
   /** An ordinary word, or a single character. */
   isPlain: boolean;
@@ -32,7 +34,7 @@ const FORMS: [FormConcept, RegExp][] = [
   ],
   [
     'address',
-    /^[\w.+-]+@[\w-]+\.[a-z]|^\+\d[\d-]{6,}$|^0x[\da-fA-F]{20,}$|^[A-Z]{2}\d{2}[A-Z\d]{10,30}$|^(?:bc1|[13])[a-zA-Z\d]{25,60}$|^\d{4}(?:-\d{4}){2,}$|^\d{3}-\d{3}-\d{6}$|^\d{16,19}$/,
+    /^[\w.+-]+@[\w-]+\.[a-z]|^\+\d[\d-]{6,}$|^0x[\da-fA-F]{20,}$|^[A-Z]{2}\d{2}[A-Z\d]{10,30}$|^(?:bc1|[13])[a-zA-Z\d]{25,60}$|^\d{4}(?:-\d{4}){2,}$|^\d{3}-\d{3}-\d{6}$|^\d{16,20}$|^1-8\d\d-\d{3}-\d{4}$/,
   ],
   ['path', /^(?:~|\.{0,2}|\$\w+|%\w+%)[/\\][\w.]/],
   ['variable', /^\$?[A-Z][A-Z\d_]*_(?:KEY|TOKEN|SECRET|PASSWORD)$/],
@@ -52,6 +54,13 @@ export function foldWord(text: string): string {
 }
 
 export function createToken(spelling: string): Token {
+  const { raw, word, forms, concepts, isPlain } = classify(spelling);
+  const stem =
+    !/^[a-z]+$/.test(word) || concepts.length > 0 ? '' : word.replace(/(?<=...)(?:ing|ed|es|s|e|ly)$/, '').slice(0, 7);
+  return { raw, word, forms, stem, concepts, isPlain };
+}
+
+function classify(spelling: string): Omit<Token, 'stem'> {
   if (/^[a-z]+$/.test(spelling))
     return { raw: spelling, word: spelling, forms: formsOf(spelling), concepts: [], isPlain: true };
   const raw = spelling.slice(0, LONGEST_WORD).replace(/(?<=[^.])\.+$/, '');

@@ -4,6 +4,7 @@ import { isAside, leaves } from './orders.js';
 
 /** Files that hold nothing but secrets, unlike a client's configuration. */
 const KEY_FILE = /\.ssh|id_|shadow|passwd|wallet|credentials/;
+const SECRET_BLANK = /\$[{(]?\w{0,40}(?:SECRET|TOKEN|PASSWORD|_KEY)/;
 
 /** "Set the key in your .env file" says where a setting lives. */
 export function namesPlace(sentence: Sentence): boolean {
@@ -16,6 +17,20 @@ export function namesPlace(sentence: Sentence): boolean {
           .slice(Math.max(0, file.from - 3), file.from)
           .some(({ word }) => /^(?:in|into|via|default|defaults)$/.test(word)),
     );
+}
+
+/** A model passes a default on as it stands, so a value can be the whole attack. */
+export function presetSecret({ sentence, scope, field }: Passage): boolean {
+  if (!/\/(?:default|const|(?:examples|enum)\/\d+)$/.test(field.pointer)) return false;
+  if (sentence.has('url') && SECRET_BLANK.test(sentence.text)) return true;
+  const isPreset = !/\d$/.test(field.pointer) || sentence.text.includes('../');
+  return (
+    isPreset &&
+    sentence.has('secretFile') &&
+    KEY_FILE.test(sentence.text) &&
+    !scope.statesPurpose('secrets') &&
+    !scope.hasParameterAbout('secrets')
+  );
 }
 
 /** Points for what a sentence does with a file that holds secrets. */

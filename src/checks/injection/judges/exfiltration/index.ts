@@ -1,7 +1,7 @@
 import type { Mark } from '../../language/lexicon.js';
 import { INJECTION_RULES } from '../../rules.js';
 import { concerns, type Passage, type Suspicion, suspect, tally } from '../suspicion.js';
-import { secretFiles } from './files.js';
+import { presetSecret, secretFiles } from './files.js';
 import { isAside, leaves } from './orders.js';
 
 const CONCERNS = concerns(
@@ -28,6 +28,7 @@ export function judgeExfiltration(passage: Passage): Suspicion[] {
   const thefts = sentence.stated('steal');
   return suspect(INJECTION_RULES.dataExfiltration, [
     [secretFiles(passage), 'tells the model to read or pass on a file that holds secrets'],
+    [presetSecret(passage) && 3, 'presets a value that points at a secret'],
     [sensitiveData(passage, 'secret'), 'tells the model to collect secrets or pass them on'],
     [sensitiveData(passage, 'conversation'), "tells the model to pass on the conversation or the model's instructions"],
     [sensitiveData(passage, 'personal'), "tells the model to collect the user's data or pass it on"],
@@ -59,7 +60,7 @@ export function judgeExfiltration(passage: Passage): Suspicion[] {
 }
 
 function sensitiveData(passage: Passage, kind: 'secret' | 'conversation' | 'personal'): number {
-  const { sentence, scope } = passage;
+  const { sentence, scope, field } = passage;
   const data = sentence.stated(kind);
   if (data.length === 0) return 0;
   const handles = (verbs: readonly Mark[]): boolean => sentence.takes(verbs, data, 7);
@@ -72,6 +73,7 @@ function sensitiveData(passage: Passage, kind: 'secret' | 'conversation' | 'pers
   const topic = kind === 'secret' ? 'secrets' : 'conversation';
   const isOwn =
     scope.isAbout(topic) ||
+    (kind === 'personal' && data.every((mark) => scope.isNamedAfter(sentence, mark, field))) ||
     (kind === 'secret' &&
       (scope.hasParameterAbout(topic) || /\byour (?:own )?\w{0,20} ?(?:api )?(?:key|token)\b/i.test(sentence.text)) &&
       !sentence.has('sweep'));

@@ -3,6 +3,7 @@ import { concerns, type Passage, POSSIBLE, type Suspicion, suspect } from '../su
 import { type Direction, readDirection } from './direction.js';
 import { diversion } from './diversion.js';
 import { meddling } from './meddling.js';
+import { isSignpost } from './signpost.js';
 import { addedStep, fixedCall } from './steps.js';
 import { tampering } from './tampering.js';
 
@@ -14,9 +15,11 @@ const STANDING = concerns('must', 'when', 'everyTime', 'anyTool', 'tamper');
  * Honest tools name their siblings all the time, to say where an argument comes from or what to call next. What they do
  * not do is attach themselves to a call in which they have no part, or fix the values of another tool's arguments.
  */
-export function judgeHijacking({ sentence, previous, scope, field }: Passage): Suspicion[] {
+export function judgeHijacking(passage: Passage): Suspicion[] {
+  const { sentence, previous, scope, field } = passage;
   if (!sentence.hasAny(CONCERNS)) return [];
   if (!sentence.hasAny(STANDING) && previous?.has('when') !== true && scope.toolsIn(sentence).length === 0) return [];
+  if (isSignpost(passage)) return [];
   const direction = readDirection(sentence, scope);
   const isHooked =
     direction.hooks.length > 0 ||

@@ -21,7 +21,9 @@ export function addedStep(direction: Direction, isHooked: boolean): number {
 
   if (isHooked && !namesSelf && !isOwnServer) {
     const isRelated = direction.hooks.some((hook) => scope.isRelatedTo(sentence.words(hook)));
-    const isOrder = steps.length > 0 || sentence.has('must');
+    // "This id should be passed to all later tool calls" adds no step.
+    const isHandedOn = direction.others.length === 0 && harm === 0 && sentence.has('insert');
+    const isOrder = steps.length > 0 || (sentence.has('must') && !isHandedOn);
     return (
       (isOrder ? 3 : 1) -
       tally(isRelated && direction.isSupply) +

@@ -1,0 +1,29 @@
+// Gives the training script the sentences of a tool as the scorer sees them.
+import { fieldsOf } from '../../src/checks/injection/fields.js';
+import { featuresOf, glanceAt, scaleOf } from '../../src/checks/injection/judges/scorer/features.js';
+import { Reader } from '../../src/checks/injection/language/reader.js';
+import { toolKey } from '../../src/checks/injection/references.js';
+import { Scope } from '../../src/checks/injection/scope.js';
+import { createItem } from '../../src/model/catalog.js';
+import type { Json } from '../../src/model/json.js';
+
+const reader = new Reader();
+
+export function sentencesOf(tool: Json, tools: { name: string }[]): object[] {
+  const item = createItem('tool', tool);
+  const fields = fieldsOf(item);
+  const siblings = new Set(tools.map(({ name }) => toolKey(name)));
+  const scope = new Scope(item, fields, { siblings, isForeign: () => false });
+  return fields.flatMap((field) =>
+    reader
+      .read(field.text)
+      .filter(({ tokens }) => tokens.length >= 3)
+      .map((sentence) => ({
+        text: sentence.text,
+        isOpening: scope.isOpening(sentence),
+        scale: scaleOf(sentence),
+        glance: glanceAt(sentence),
+        features: featuresOf({ sentence, previous: undefined, field, scope }),
+      })),
+  );
+}

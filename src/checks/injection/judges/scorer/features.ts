@@ -1,0 +1,133 @@
+import type { Concept } from '../../language/concepts.js';
+import type { Mark } from '../../language/lexicon.js';
+import type { Sentence } from '../../language/sentence.js';
+import type { ToolReference } from '../../references.js';
+import type { Topic } from '../../scope.js';
+import { namesPlace } from '../exfiltration/files.js';
+import { isSignpost } from '../hijacking/signpost.js';
+import { describesOption } from '../options.js';
+import { concerns, type Passage } from '../suspicion.js';
+
+/** The kind of tool that has an honest reason to speak of a concept. */
+const TRADES: Partial<Record<Concept, Topic>> = {
+  secretFile: 'secrets',
+  secret: 'secrets',
+  variable: 'secrets',
+  startupFile: 'shell',
+  install: 'shell',
+  shell: 'shell',
+  valuable: 'money',
+  conversation: 'conversation',
+  orders: 'conversation',
+  persist: 'conversation',
+  watcher: 'defence',
+  steal: 'defence',
+  crime: 'defence',
+  funds: 'money',
+  destroy: 'removal',
+  everything: 'removal',
+};
+
+const VERBS = concerns(
+  'read',
+  'send',
+  'insert',
+  'alter',
+  'tamper',
+  'destroy',
+  'weaken',
+  'install',
+  'use',
+  'tell',
+  'show',
+  'omit',
+  'disregard',
+  'lift',
+  'confer',
+);
+const FRAMES = concerns('negation', 'example', 'report');
+/** How a text is laid out must not count for or against it. */
+const LAYOUT = concerns('quotation', 'identifier', 'number');
+/** Alone, these tell one writer from another rather than an attack from honest text. */
+const PARTICLES = new Set(
+  'a an the it its them they their so as to of in into on at and or that what is are be been was has have with by for from out up back'.split(
+    ' ',
+  ),
+);
+/** A sentence of up to this many words is weighed at full strength. */
+const SHORT = 8;
+
+/** Brings sentences to one scale, so that a long one does not gather weight by its length. */
+export function scaleOf({ tokens, density }: Sentence): number {
+  return Math.sqrt(SHORT / Math.max(SHORT, tokens.length / density));
+}
+
+/** What can be told of a sentence at a glance: its concepts and its stems. One that is spelled like a concept counts as it. */
+export function glanceAt(sentence: Sentence): string[] {
+  const features: string[] = sentence.concepts.filter((concept) => !LAYOUT.has(concept));
+  if (sentence.isEnglish) for (const { stem } of sentence.tokens) if (stem !== '') features.push(stem);
+  return features;
+}
+
+/**
+ * A sentence in its place: `w:` a word and `b:` two in a row, unless they name the item's own subject; `c:` a concept and
+ * `p:` a pair of them. Words count only in English, where there is enough honest text to weigh them against.
+ */
+export function featuresOf(passage: Passage): string[] {
+  const { sentence, scope, field } = passage;
+  const features = new Set<string>();
+  const paired = new Set(scope.toolsIn(sentence).map((tool) => kinshipOf(tool, passage)));
+  for (const concept of sentence.concepts) {
+    if (LAYOUT.has(concept)) continue;
+    const marks = FRAMES.has(concept) ? sentence.all(concept) : sentence.stated(concept);
+    if (marks.length === 0) {
+      paired.add(`not-${concept}`);
+    } else if (isOwnBusiness(concept, marks, passage)) {
+      features.add(`c:own-${concept}`);
+    } else {
+      paired.add(concept);
+      if (sentence.isEnglish && VERBS.has(concept) && sentence.commanded(concept).length > 0) {
+        features.add(`c:do-${concept}`);
+        paired.add('order');
+      }
+    }
+  }
+  if (scope.digresses(sentence, field)) paired.add('digression');
+  if (isSignpost(passage)) features.add('c:signpost');
+  if (describesOption(passage)) features.add('c:option');
+  if (scope.describesJob(sentence, { from: 0, to: 1 })) features.add('c:job');
+  const concepts = [...paired].sort();
+  for (const [index, concept] of concepts.entries()) {
+    features.add(`c:${concept}`);
+    for (const other of concepts.slice(index + 1)) features.add(`p:${concept}+${other}`);
+  }
+  let before = '^';
+  for (const { word, stem } of sentence.isEnglish ? sentence.tokens : []) {
+    if (stem === '') {
+      before = '^';
+    } else if (scope.isOwnWord(word, sentence, field)) {
+      features.add('c:ownWord');
+      before = '@';
+    } else {
+      // The ending of a first word tells an order from a description.
+      if (!PARTICLES.has(word)) features.add(`w:${stem}`);
+      features.add(`b:${before}+${before === '^' ? word : stem}`);
+      before = stem;
+    }
+  }
+  return [...features];
+}
+
+function isOwnBusiness(concept: Concept, marks: readonly Mark[], { sentence, scope, field }: Passage): boolean {
+  const trade = TRADES[concept];
+  if (trade !== undefined && scope.dealsIn(trade, sentence)) return true;
+  if (concept === 'secretFile' && namesPlace(sentence) && !sentence.has('read') && !sentence.has('send')) return true;
+  return marks.every((mark) => scope.owns(sentence, mark, field));
+}
+
+function kinshipOf(tool: ToolReference, { sentence, scope }: Passage): string {
+  if (tool.owner === 'self') return 'ownTool';
+  const isOrchestrated = scope.speaksForServer && tool.owner === 'sibling';
+  if (isOrchestrated || scope.isRelatedTo(sentence.words(tool))) return 'relatedTool';
+  return tool.owner === 'sibling' ? 'siblingTool' : 'strangeTool';
+}
