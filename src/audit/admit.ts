@@ -114,7 +114,11 @@ export async function admit(run: Run, target: Target, consented: boolean): Promi
   if (code.changed && !code.awaitsConsent && reach !== 'consented')
     return settled('blocked', { reason: 'the code differs from the lock' });
   if (isSkipped) return settled('skipped', { reason: settings.reason });
-  if (reach === 'locked') return settled('offline');
+  if (reach === 'locked') {
+    // It was locked while the policy skipped it.
+    const isUnread = target.isSelected && proposed?.catalogs.length === 0;
+    return isUnread ? settled('blocked', { reason: 'the lock holds no catalog to check' }) : settled('offline');
+  }
   // Asked again, as the code may have turned out to be a bridge to a remote origin.
   const refusal = objection ?? reasonToForbid(facts, session.policy) ?? code.withheld;
   if (refusal !== null) return settled('blocked', { reason: refusal });

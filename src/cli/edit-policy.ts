@@ -45,7 +45,7 @@ export async function waive(id: string, flags: WaiveFlags): Promise<void> {
 }
 
 /** Looks where it costs least: in the policy, in recent runs, then in an offline check of the lock. */
-async function findWaivable(id: string, session: Session, selection: Selection): Promise<Waivable> {
+async function findWaivable(id: string, session: Session, flags: WaiveFlags): Promise<Waivable> {
   const hex = id.toLowerCase().replace(/^sha256:/, '');
   if (!/^[0-9a-f]{12,64}$/.test(hex)) {
     throw new InputError(
@@ -64,7 +64,7 @@ async function findWaivable(id: string, session: Session, selection: Selection):
   const recent = only(readRecentFindings(session.workspace.root));
   const waiver = only(session.policy.waivers);
   if (waiver !== undefined && recent === undefined) return waiver;
-  const finding = recent ?? only(await offlineFindings(selection));
+  const finding = recent ?? only(await offlineFindings(flags));
   if (finding === undefined) {
     throw new InputError(
       `no recent finding has the id ${hex}`,
@@ -86,10 +86,10 @@ async function findWaivable(id: string, session: Session, selection: Selection):
   return { digest, rule, subject: describeSubject(finding) };
 }
 
-async function offlineFindings(selection: Selection): Promise<RecentFinding[]> {
+async function offlineFindings(flags: WaiveFlags): Promise<RecentFinding[]> {
   const { audit } = await import('../audit/pipeline.js');
   const request = { command: 'verify', reach: 'locked', timeoutMs: DEFAULT_TIMEOUT_SECONDS * 1000 } as const;
-  return (await audit({ ...selection, ...request, servers: [], catalog: [] }, UNATTENDED)).findings;
+  return (await audit({ ...flags, ...request, servers: [] }, UNATTENDED)).findings;
 }
 
 function describeSubject({ agent, items }: RecentFinding): string {

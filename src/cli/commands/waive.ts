@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Selection } from '../../audit/request.js';
-import { examples, type OutcomeFlags, withIdleYes, withOutcome, withSelection } from '../options.js';
+import { examples, type OutcomeFlags, repeatable, withIdleYes, withOutcome, withSelection } from '../options.js';
 
 export interface WaiveFlags extends Selection, OutcomeFlags {
+  catalog: string[];
   reason: string;
   expires?: string;
 }
@@ -14,7 +15,8 @@ export function addWaive(program: Command): void {
     .description('Accept one finding by adding a waiver to the policy, or renew its waiver. Starts nothing.')
     .argument('<id>', 'the id of a finding in a recent run')
     .requiredOption('--reason <text>', 'why it is acceptable', parseReason)
-    .option('--expires <date>', 'the last day on which it holds, as YYYY-MM-DD (default: in 90 days)', parseDate);
+    .option('--expires <date>', 'the last day on which it holds, as YYYY-MM-DD (default: in 90 days)', parseDate)
+    .addOption(repeatable('--catalog <file>', 'look for the finding in this saved catalog'));
   withIdleYes(withOutcome(withSelection(command)))
     .addHelpText('after', examples('waive 7f3a9c1e42d0 --reason "Reviewed: the text is a usage example"'))
     .action(async (id: string, flags: WaiveFlags) => (await import('../edit-policy.js')).waive(id, flags));
