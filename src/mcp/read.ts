@@ -1,4 +1,5 @@
 import { type Era, eraOf, type Item, LIST_KINDS, LISTS, readGreeting, sortItems } from '../model/catalog.js';
+import { excessOf } from '../model/catalog-limits.js';
 import type { Launch } from '../model/launch.js';
 import type { Credentials } from '../model/login.js';
 import { type ReadFailure, type Reading, TIMED_OUT } from '../model/reading.js';
@@ -6,6 +7,7 @@ import { Hangup, Refusal, type Source } from './channel.js';
 import type { Environment } from './environment.js';
 import { type ByEra, NOT_ASKED, readEras, readOneEra } from './eras.js';
 import type { Greeted } from './greeting.js';
+import { LimitError } from './limits.js';
 import { type Listed, readLists } from './lists.js';
 import { Session } from './session.js';
 import { stdioSource } from './stdio.js';
@@ -67,7 +69,10 @@ export async function readSource(source: Source, options: ReadOptions): Promise<
   const read = async (greeted: Greeted): Promise<EraCatalog> => {
     // A server that minds this notification going astray says so by refusing its lists.
     if (eraOf(greeted.protocol) === 'legacy') await outcome(greeted.session.notify('notifications/initialized'));
-    return { greeted, ...(await readLists(greeted, listResources)) };
+    const catalog = { greeted, ...(await readLists(greeted, listResources)) };
+    const excess = excessOf([...itemsOf(catalog), ...catalog.superseded]);
+    if (excess !== null) throw new LimitError(excess);
+    return catalog;
   };
   const timer = setTimeout(
     () => endSessions(new Error(`${TIMED_OUT} ${timeoutMs / 1000} s`)).then(() => source.close()),

@@ -1,5 +1,6 @@
 import { basename, extname } from 'node:path';
 import { createItem, type Item, LIST_KINDS, LISTS, readGreeting, sortItems, stringField } from '../model/catalog.js';
+import { excessOf } from '../model/catalog-limits.js';
 import type { Location } from '../model/declaration.js';
 import { fileError, type InputError } from '../model/errors.js';
 import { isObject, isTooDeep, type Json, type JsonObject, MAX_DEPTH } from '../model/json.js';
@@ -83,11 +84,14 @@ function readCatalog(value: Json, stem: string, location: Location): Omit<SavedC
     if (!Array.isArray(entries)) throw refuse(`\`${LISTS[kind].field}\` should be a list`);
     return entries.map((entry) => createItem(kind, entry));
   });
+  const items = sortItems([...greeting.items, ...listed]);
+  const excess = excessOf(items);
+  if (excess !== null) throw fileError(location.file, location.line, excess);
   return {
     name: stringField(value, 'name') || stem,
     location,
     version: greeting.version,
-    items: sortItems([...greeting.items, ...listed]),
+    items,
     isPartial: typeof catalog.nextCursor === 'string',
   };
 }
