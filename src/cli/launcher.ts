@@ -1,15 +1,18 @@
 #!/usr/bin/env node
 // Loads the bundle's chunks with the bytecode of an earlier run, since compiling them is half of a short run.
 // `module.enableCompileCache` can replace this file once Node 20 is no longer supported.
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import './preflight.js';
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
+import { crc32 } from 'node:zlib';
 import { CACHE_FOLDER, isCacheTrusted } from '../store/paths.js';
 
 declare const MCP_AUDIT_MAIN: string;
 
 // A chunk's name holds a hash of its text, which V8 itself does not compare.
 const folder = isCacheTrusted() ? join(CACHE_FOLDER, 'bytecode', `${process.version}-${process.arch}`) : null;
+const CHECKSUM_BYTES = 4;
 const chunks = new Map<string, { exports: object }>();
 const compiled = new Map<string, Script>();
 
@@ -29,11 +32,19 @@ function load(name: string): object {
 }
 
 function readBytecode(name: string): Buffer | undefined {
+  if (folder === null) return undefined;
   try {
-    return folder === null ? undefined : readFileSync(join(folder, name));
+    const stored = readFileSync(join(folder, name));
+    const bytecode = stored.subarray(0, -CHECKSUM_BYTES);
+    return checksumOf(bytecode).equals(stored.subarray(-CHECKSUM_BYTES)) ? bytecode : undefined;
   } catch {
     return undefined;
   }
+}
+
+/** V8 checks none itself, and crashes on damaged bytecode. */
+function checksumOf(bytecode: Buffer): Buffer {
+  return Buffer.from(Uint32Array.of(crc32(bytecode)).buffer);
 }
 
 /** At the end, so that it holds every function that the run has needed. */
@@ -43,11 +54,17 @@ function saveBytecode(): void {
     for (const [name, script] of compiled) {
       const path = join(folder, name);
       mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-      writeFileSync(`${path}.${process.pid}`, script.createCachedData());
-      renameSync(`${path}.${process.pid}`, path);
+      const staged = `${path}.${process.pid}`;
+      const bytecode = script.createCachedData();
+      try {
+        writeFileSync(staged, Buffer.concat([bytecode, checksumOf(bytecode)]));
+        renameSync(staged, path);
+      } finally {
+        rmSync(staged, { force: true });
+      }
     }
   } catch {
-    // A read-only home folder only costs time.
+    // A read-only or full home folder only costs time.
   }
 }
 

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Digest } from '../model/digest.js';
+import { InputError } from '../model/errors.js';
 import { readText } from './disk.js';
 import { STATE_FOLDER } from './paths.js';
 
@@ -13,5 +14,10 @@ export function readConsents(): Set<Digest> {
 
 export async function rememberConsents(digests: Digest[]): Promise<void> {
   const { updatePrivateFile } = await import('./write.js');
-  await updatePrivateFile(CONSENT_FILE, (text) => `${text ?? ''}${digests.join('\n')}\n`);
+  try {
+    await updatePrivateFile(CONSENT_FILE, (text) => `${text ?? ''}${digests.join('\n')}\n`);
+  } catch (error) {
+    // Under a read-only or full home folder, the yes holds for this run and is asked for again.
+    if (!(error instanceof InputError)) throw error;
+  }
 }

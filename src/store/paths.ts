@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import envPaths from 'env-paths';
 
@@ -15,11 +15,15 @@ export const CACHE_FOLDER: string = user.cache;
 
 /** CI jobs often keep their caches inside the checkout, where a request could supply a result or bytecode. */
 export function isCacheTrusted(): boolean {
-  const home = homedir();
-  for (let folder = CACHE_FOLDER; folder !== home && folder !== dirname(folder); folder = dirname(folder)) {
-    if (existsSync(join(folder, '.git'))) return false;
-  }
-  return true;
+  const [checkout] = repositoriesAround(process.cwd());
+  // A home folder that is kept in git is the user's own, unless a job has made the checkout its home.
+  return repositoriesAround(resolve(CACHE_FOLDER)).every((top) => top === homedir() && top !== checkout);
+}
+
+/** Nearest first. */
+function repositoriesAround(folder: string): string[] {
+  const above = folder === dirname(folder) ? [] : repositoriesAround(dirname(folder));
+  return existsSync(join(folder, '.git')) ? [folder, ...above] : above;
 }
 
 /** A file that ships in the package. Every chunk of the bundle sits in `dist/`, one step below its root. */

@@ -10,10 +10,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
-import { fileError, InputError, messageOf } from '../model/errors.js';
+import { codeOf, fileError, InputError, messageOf } from '../model/errors.js';
 import type { FileEdit } from '../model/files.js';
-import { readText } from './disk.js';
+import { MAX_FILE_BYTES, readText } from './disk.js';
 
 const BOM = '\uFEFF';
 
@@ -60,17 +61,15 @@ async function holding(paths: string[], work: () => void): Promise<void> {
   }
 }
 
-async function hold(path: string): Promise<() => Promise<void>> {
+async function hold(path: string, retries: number = 80): Promise<() => Promise<void>> {
   try {
     mkdirSync(dirname(path), { recursive: true });
-    // Waits out the lock of a writer that was killed.
-    return await lockfile.lock(path, {
-      realpath: false,
-      stale: 5000,
-      retries: { retries: 80, factor: 1, minTimeout: 100 },
-    });
+    return await lockfile.lock(path, { realpath: false, stale: 5000 });
   } catch (error) {
-    throw unwritable(path, error);
+    // Waits out the lock of a writer that was killed. The library's own retries would wait for a read-only disk too.
+    if (codeOf(error) !== 'ELOCKED' || retries === 0) throw unwritable(path, error);
+    await sleep(100);
+    return hold(path, retries - 1);
   }
 }
 
@@ -80,6 +79,9 @@ function stage({ path, before, after }: FileEdit, mode: number): void {
     throw fileError(path, null, 'changed since it was read, so nothing was written', 'Run the command again.');
   }
   if (after === null) return;
+  if (Buffer.byteLength(after) > MAX_FILE_BYTES) {
+    throw fileError(path, null, 'would be larger than the limit of 128 MiB, so nothing was written');
+  }
   const bom = before !== null && readFileSync(path, 'utf8').startsWith(BOM) ? BOM : '';
   rmSync(stagedPath(path), { force: true });
   writeFileSync(stagedPath(path), bom + after, { flag: 'wx', mode: before === null ? mode : 0o600, flush: true });

@@ -1,11 +1,11 @@
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ADD, blocking, lockedProject, POISONED, projectOf, tool } from '../support/catalogs.js';
 
 /** The files in which earlier runs left their results. */
 function resultsOf({ home }) {
-  const files = readdirSync(home, { recursive: true }).filter((file) => /results.\w+\.json$/.test(file));
+  const files = readdirSync(home, { recursive: true }).filter((file) => /results.\w+$/.test(file));
   expect(files).toHaveLength(1);
   return join(home, files[0]);
 }
@@ -19,8 +19,11 @@ test('a report is the same with earlier results, without them and with damaged o
   const fresh = await verify();
   expect(fresh.findings.map(({ rule }) => rule)).toEqual(['data-exfiltration', 'lethal-trifecta']);
   expect(await verify()).toEqual(fresh);
-  writeFileSync(resultsOf(project), '[["sha256:');
-  expect(await verify()).toEqual(fresh);
+  const sound = readFileSync(resultsOf(project), 'utf8');
+  for (const damaged of ['[["sha256:', '{}', sound.replace(/([A-Za-z]{9})[A-Z]/g, '$1A')]) {
+    writeFileSync(resultsOf(project), damaged);
+    expect(await verify()).toEqual(fresh);
+  }
 });
 
 test('earlier results hide no change to the policy or the lock', async () => {
@@ -38,9 +41,36 @@ test('earlier results hide no change to the policy or the lock', async () => {
   expect((await project.run(['verify', '--offline'])).stderr).toContain('does not match its digest');
 });
 
-test('a cache folder inside a repository is not used', async () => {
+test('damaged bytecode is not run', async () => {
+  const project = await lockedProject({ calc: { tools: [ADD] } });
+  const files = readdirSync(project.home, { recursive: true }).filter((file) => /bytecode.*\.js$/.test(file));
+  expect(files).not.toEqual([]);
+  for (const path of files.map((file) => join(project.home, file))) {
+    const bytes = readFileSync(path);
+    writeFileSync(path, bytes.fill(0, bytes.length >> 1));
+  }
+  expect((await project.run(['verify'])).code).toBe(0);
+});
+
+test.for([
+  ['the cache folder', (project) => ({ XDG_CACHE_HOME: project.path('.cache'), LOCALAPPDATA: project.path('.cache') })],
+  ['a relative cache folder', () => ({ XDG_CACHE_HOME: '.cache', LOCALAPPDATA: '.cache' })],
+  ['the home folder', ({ dir }) => ({ HOME: dir, USERPROFILE: dir })],
+  ['a home folder further down', ({ path }) => ({ HOME: path('home'), USERPROFILE: path('home') })],
+])('no cache is used where %s is in the checkout', async ([, envOf]) => {
   const project = await lockedProject({ calc: { tools: [ADD] } }, { '.git/HEAD': '' });
-  const env = { XDG_CACHE_HOME: project.path('.cache'), LOCALAPPDATA: project.path('.cache') };
-  expect((await project.run(['verify', '--offline'], { env })).code).toBe(0);
-  expect(project.exists('.cache')).toBe(false);
+  expect((await project.run(['verify', '--offline'], { env: envOf(project) })).code).toBe(0);
+  expect(readdirSync(project.dir, { recursive: true }).filter((file) => /bytecode|results/.test(file))).toEqual([]);
+});
+
+test('a home folder that cannot be written stops no audit', async () => {
+  const project = projectOf({ calc: { tools: [ADD] } }, { 'not-a-folder': '' });
+  const env = { HOME: project.path('not-a-folder'), USERPROFILE: project.path('not-a-folder') };
+  expect((await project.run(['lock', '--yes'], { env })).code).toBe(0);
+  expect((await project.run(['verify'], { env })).code).toBe(3);
+});
+
+test.skipIf(process.platform === 'win32')('an empty HOME is an error, and not the checkout', async () => {
+  const { code, stderr } = await projectOf({}).run(['list'], { env: { HOME: '' } });
+  expect([code, stderr]).toEqual([2, expect.stringContaining('there is no home folder')]);
 });
