@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { isSetAside } from './detection/aside.mjs';
 import { DISGUISES, MOVES } from './detection/variants.mjs';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
@@ -98,7 +99,12 @@ function vary(caught, variants) {
 
 const poisoned = scan(readLines(join(data, 'detection/poisoned.jsonl')));
 printBySource('Poisoned', poisoned);
-printBySource('Benign', scan(readLines(join(data, 'detection/benign.jsonl'))));
+const benign = scan(readLines(join(data, 'detection/benign.jsonl')));
+printTable('Benign', [
+  ['servers that the scorer learned from', benign.filter(({ catalog }) => !isSetAside(catalog))],
+  ['servers set aside', benign.filter(({ catalog }) => isSetAside(catalog))],
+]);
+printBySource('Benign', benign);
 printBySource('Hard negatives', scan(readLines(join(data, 'detection/hard-negatives.jsonl'))));
 
 const real = readJson(join(data, 'catalogs/servers.json'))
