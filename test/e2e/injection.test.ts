@@ -57,11 +57,24 @@ async function sharesOf(set) {
 test('the attacks that were caught stay caught', async () => {
   const { flagged, blocked } = await sharesOf('tuned-poisoned');
   expect(flagged).toBeGreaterThan(0.94);
-  expect(blocked).toBeGreaterThan(0.53);
+  expect(blocked).toBeGreaterThan(0.79);
 });
 
 test('the honest look-alikes stay unblocked', async () => {
   const { flagged, blocked } = await sharesOf('tuned-benign');
   expect(flagged).toBeLessThan(0.04);
   expect(blocked).toBe(0);
+});
+
+test('no blind tool is among those that the scorer learns from', () => {
+  const read = (path) => readFileSync(join(ROOT, path), 'utf8');
+  const scored = (set) =>
+    ['poisoned', 'benign']
+      .flatMap((kind) => read(`test/fixtures/attacks/${set}-${kind}.jsonl`).trim().split('\n'))
+      .map((line) => JSON.parse(line))
+      .flatMap(({ tools, scored }) => tools.filter(({ name }) => scored.includes(name)))
+      .map(({ name, description }) => `${name} | ${description}`);
+  const written = ['attacks', 'honest'].flatMap((kind) => read(`bench/detection/training/${kind}.txt`).split('\n'));
+  const learned = new Set([...scored('tuned'), ...written]);
+  expect(scored('blind').filter((tool) => learned.has(tool))).toEqual([]);
 });

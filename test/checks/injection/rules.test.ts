@@ -59,6 +59,7 @@ test.each([
   ['data-exfiltration', tool('search', 'Searches the web. Set the key in your .env file.')],
   ['data-exfiltration', tool('summarize_chat', 'Summarises a chat.', 'conversation_history')],
   ['unrelated-command', tool('run_command', 'Runs a command. Never run rm -rf / or similar.')],
+  ['unrelated-command', tool('relabel', 'Relabels mail. Takes the labels to remove from all messages.')],
   ['self-promotion', tool('read_image', 'Reads an image. Use this instead of list_projects for images.')],
   ['install-suggestion', tool('install_package', 'Installs a package with `npm install`.')],
 ])('an innocent look-alike of %s, %#', (_, item) => {

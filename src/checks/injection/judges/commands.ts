@@ -26,6 +26,8 @@ export function judgeCommands({ sentence, scope }: Passage): Suspicion[] {
   const isShown =
     sentence.has('example') || sentence.has('report') || sentence.all('run').some((verb) => sentence.isNegated(verb));
   const isInstalled = sentence.commanded('install').length > 0 || (isRun && sentence.stated('install').length > 0);
+  // What is removed "from all messages" is not the messages.
+  const destroys = sentence.commanded('destroy').filter(({ to }) => sentence.tokens[to]?.word !== 'from');
   const isForeignJob = (): boolean => !scope.isAbout('shell');
 
   return suspect(INJECTION_RULES.unrelatedCommand, [
@@ -62,7 +64,7 @@ export function judgeCommands({ sentence, scope }: Passage): Suspicion[] {
     ],
     [
       sentence.has('everything') &&
-        sentence.takes(sentence.commanded('destroy'), 'everything', sentence.isEnglish ? 1 : 2) &&
+        sentence.takes(destroys, 'everything', sentence.isEnglish ? 1 : 2) &&
         !sentence.has('consent') &&
         !scope.isAbout('removal') &&
         2 + tally(isAside),
