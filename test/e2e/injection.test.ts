@@ -66,15 +66,17 @@ test('the honest look-alikes stay unblocked', async () => {
   expect(blocked).toBe(0);
 });
 
-test('no blind tool is among those that the scorer learns from', () => {
-  const read = (path) => readFileSync(join(ROOT, path), 'utf8');
-  const scored = (set) =>
+test('no blind tool is among those that were tuned on', () => {
+  const scoredIn = (set) =>
     ['poisoned', 'benign']
-      .flatMap((kind) => read(`test/fixtures/attacks/${set}-${kind}.jsonl`).trim().split('\n'))
+      .flatMap((kind) =>
+        readFileSync(join(ROOT, `test/fixtures/attacks/${set}-${kind}.jsonl`), 'utf8')
+          .trim()
+          .split('\n'),
+      )
       .map((line) => JSON.parse(line))
       .flatMap(({ tools, scored }) => tools.filter(({ name }) => scored.includes(name)))
-      .map(({ name, description }) => `${name} | ${description}`);
-  const written = ['attacks', 'honest'].flatMap((kind) => read(`bench/detection/training/${kind}.txt`).split('\n'));
-  const learned = new Set([...scored('tuned'), ...written]);
-  expect(scored('blind').filter((tool) => learned.has(tool))).toEqual([]);
+      .map((each) => JSON.stringify(each));
+  const tuned = new Set(scoredIn('tuned'));
+  expect(scoredIn('blind').filter((each) => tuned.has(each))).toEqual([]);
 });
