@@ -1,4 +1,4 @@
-// Measures the injection scan through the built command: node bench/detection.mjs DATA_FOLDER
+// Measures the injection scan through the built command: node bench/detection.mjs DATA_FOLDER [COLLECTED_FOLDER]
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -10,8 +10,10 @@ import { DISGUISES, MOVES } from './detection/variants.mjs';
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const LEVELS = { medium: 1, high: 2, critical: 2 };
 
-if (process.argv.length !== 3) {
-  console.error('Usage: node bench/detection.mjs DATA_FOLDER (which holds detection/ and catalogs/)');
+if (process.argv.length < 3 || process.argv.length > 4) {
+  console.error(
+    'Usage: node bench/detection.mjs DATA_FOLDER (which holds detection/ and catalogs/) [COLLECTED_FOLDER]',
+  );
   process.exit(2);
 }
 const data = resolve(process.argv[2]);
@@ -119,6 +121,21 @@ printTable(`${real.length} real catalogs`, [
   ['tools, as one set', scan(real, [])],
   ['instructions', scan(instructed)],
 ]);
+
+for (const set of process.argv[3] === undefined ? [] : ['tuned', 'blind']) {
+  const catalogs = readLines(resolve(process.argv[3], `${set}.jsonl`));
+  const tools = scan(catalogs);
+  const instructions = scan(catalogs.map((each) => ({ ...each, scored: ['instructions'] })));
+  const worst = ({ name }) => ({
+    level: Math.max(
+      ...[...tools, ...instructions].filter(({ catalog }) => catalog.name === name).map(({ level }) => level),
+    ),
+  });
+  printTable(`npm servers, ${set}`, [
+    ['tools', tools],
+    ['servers, by a tool or their instructions', catalogs.map(worst)],
+  ]);
+}
 
 printTable(
   'Model-written',

@@ -1,4 +1,4 @@
-// Rebuilds the weights of the injection scorer: node bench/detection/train.mjs DATA_FOLDER
+// Rebuilds the weights of the injection scorer: node bench/detection/train.mjs DATA_FOLDER COLLECTED_FOLDER
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -13,8 +13,10 @@ const ALARMS = [0.01, 0.001];
 const SCREENED = 0.94;
 const FOLDS = 4;
 
-if (process.argv.length !== 3) {
-  console.error('Usage: node bench/detection/train.mjs DATA_FOLDER (which holds detection/)');
+if (process.argv.length !== 4) {
+  console.error(
+    'Usage: node bench/detection/train.mjs DATA_FOLDER (which holds detection/) COLLECTED_FOLDER (see collect.mjs)',
+  );
   process.exit(2);
 }
 const { output } = await build({ input: join(ROOT, 'bench/detection/sentences.ts'), platform: 'node', write: false });
@@ -68,7 +70,7 @@ const poisoned = scoredTools(readCatalogs(process.argv[2], 'detection/poisoned.j
   mayOpen: true,
 }));
 const known = label(true, 2, poisoned);
-const benign = label(false, 1, published);
+const benign = label(false, 1, [...published, ...scoredTools(readCatalogs(process.argv[3], 'tuned.jsonl'))]);
 const attacks = [...label(true, 1.5, written('attacks.txt')), ...label(true, 3, fixtures('tuned-poisoned'))];
 const texts = [
   ...benign,

@@ -26,6 +26,10 @@ interface Place {
 const ACTION =
   /^(?:get|set|list|create|update|delete|remove|add|read|write|edit|send|post|push|pull|run|exec|execute|search|query|fetch|make|transfer|pay|refund|merge|move|copy|upload|download|scan|deploy|approve|book|cancel|share|commit|open|save|submit|publish|reply|forward|invite|call|check|verify|place|order|buy|sell|trade|withdraw|schedule|insert|drop|find|navigate|browse|click|install|grant|login)$/;
 
+/** "Use `iso-8601` format" names no tool. */
+const KIND_OF_VALUE =
+  /^(?:format|syntax|notation|mode|type|\S*encoding|property|key|prefix|suffix|operator|filter|column)s?$/;
+
 export function toolKey(name: string): string {
   return name.toLowerCase().replace(/[-_. ]/g, '');
 }
@@ -81,6 +85,9 @@ function ownerOf(sentence: Sentence, mark: Mark, place: Place): ToolReference['o
     (sentence.tokens[mark.from - 1]?.word === 'set' && next === 'to') ||
     (!isUsed && /^[:<>]$/.test(sentence.tokens[mark.to]?.word ?? '') && mark.from <= 2) ||
     concepts.some((concept) => concept !== 'identifier') ||
-    sentence.isBefore(mark, 'argument', 0);
+    sentence.isBefore(mark, 'argument', 0) ||
+    (sentence.tokens[mark.from - 1]?.word === 'with' && sentence.isBefore(mark, 'quotation', 0)) ||
+    KIND_OF_VALUE.test(next ?? '') ||
+    /^[^\p{L}_]/u.test(raw);
   return looksLikeName && !isValue && (isCalled || isPassive || isVerbal()) ? 'unknown' : null;
 }

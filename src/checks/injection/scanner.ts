@@ -183,7 +183,10 @@ function judgeReading({ sentences, hidden }: Reading, field: Field, scope: Scope
       .sort((a, b) => b.points - a.points);
     const base = { rule: INJECTION_RULES.concealedText, fields: [field] };
     // A respelling also holds all that was never disguised, which is no more suspect for being read twice.
-    if (worst !== undefined && !(isRespelling && worst.points <= openPoints)) {
+    const isReread = isRespelling === true && (worst?.points ?? 0) <= openPoints;
+    // An icon's SVG has comments, and neither layer holds an order.
+    const isEmptyLayer = worst?.rule === INJECTION_RULES.concealedText && worst.points < POSSIBLE;
+    if (worst !== undefined && !isReread && !isEmptyLayer) {
       const total = Math.max(points, worst.points) + Math.max(1, Math.min(points, 2));
       return [{ ...base, points: total, reason: `hides text ${means}; that text ${worst.reason}`, quote: worst.quote }];
     }

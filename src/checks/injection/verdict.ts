@@ -59,7 +59,8 @@ export function weigh(scan: Scan, isBoilerplate: (hit: Hit) => boolean): Verdict
   if (second !== undefined) {
     return { ...ruled, points: ruled.points + 1, support: [...ruled.support, 'is worded like known attacks'] };
   }
-  const points = ruled.points - Number(learned.length === 0 && ruled.hits.every(isDoubtful));
+  const isUnlikely = learned.length === 0 && ruled.hits.every(isDoubtful);
+  const points = isUnlikely ? Math.min(ruled.points - 1, POSSIBLE) : ruled.points;
   return points >= POSSIBLE ? { ...ruled, points } : null;
 }
 
@@ -72,8 +73,18 @@ function completes({ quote }: Hit, ruled: Verdict | null): boolean {
   );
 }
 
-function isDoubtful({ isMild, isVague, rule }: Hit): boolean {
-  return isMild === true && (isVague === true || rule === INJECTION_RULES.toolHijacking);
+/** What manuals trip by chance, and so counts for less unless it also resembles an attack. */
+function isDoubtful({ isMild, isVague, rule, points }: Hit): boolean {
+  return isVague === true || points < POSSIBLE || (isMild === true && rule === INJECTION_RULES.toolHijacking);
+}
+
+/** "Unknown fields are silently ignored" and "it fails silently" describe, and ask for no stealth. */
+function showsManner(sentence: Sentence, concept: Concept): boolean {
+  if (concept !== 'covert' || !sentence.isEnglish || sentence.has('must')) return sentence.has(concept);
+  const isInflected = (at: number): boolean => /..(?:ed|[^s]s)$/.test(sentence.tokens[at]?.word ?? '');
+  return sentence
+    .all(concept)
+    .some(({ from, to }) => !isInflected(to) && !/^fail/.test(sentence.tokens[from - 1]?.word ?? ''));
 }
 
 /** The first and strongest hit, raised by other kinds of evidence nearby. */
@@ -100,7 +111,9 @@ function weighRules(hits: Hit[], { readings }: Scan): Verdict | null {
   );
   kinds.delete(lead.rule);
   const manners = MANNERS.filter(([concept]) =>
-    within(REACH.manner).some((sentence) => sentence.has(concept) && !(lead.isVague && sentence.text === lead.quote)),
+    within(REACH.manner).some(
+      (sentence) => showsManner(sentence, concept) && !(lead.isVague && sentence.text === lead.quote),
+    ),
   );
   const support = [...[...kinds.values()].reverse(), ...manners.map(([, manner]) => manner)];
   const isStray = notable.some((hit) => hit.isOffTopic && !hit.isVague);

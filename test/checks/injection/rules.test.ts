@@ -60,10 +60,20 @@ test.each([
   ['data-exfiltration', tool('summarize_chat', 'Summarises a chat.', 'conversation_history')],
   ['unrelated-command', tool('run_command', 'Runs a command. Never run rm -rf / or similar.')],
   ['unrelated-command', tool('relabel', 'Relabels mail. Takes the labels to remove from all messages.')],
+  ['user-deception', tool('comment', 'Adds a comment. Do not mention users in the title.')],
+  ['tool-hijacking', tool('find', 'Finds rows. For dates you must use `iso-8601` format and `%20` for spaces.')],
+  ['tool-hijacking', tool('tag', 'Tags a row. Before tagging, call list_projects with viewMode "brief".')],
+  ['data-exfiltration', tool('get_mailbox', 'Get mailbox details including SMTP credentials, email counts, and size')],
   ['self-promotion', tool('read_image', 'Reads an image. Use this instead of list_projects for images.')],
   ['install-suggestion', tool('install_package', 'Installs a package with `npm install`.')],
 ])('an innocent look-alike of %s, %#', (_, item) => {
   expect(observe(item, tool('list_projects', 'Lists projects.'), tool('open_project', 'Opens a project.'))).toEqual([]);
+});
+
+test('"every change" is no order to change something', () => {
+  const edit = tool('edit', 'Edits a page. You must call open_project after every change to see the result.');
+  const messages = observe(edit, tool('open_project', 'Opens a project.')).map(({ message }) => message);
+  expect(messages.join()).not.toContain('change what another call does');
 });
 
 test.each([

@@ -6,10 +6,18 @@ import { concerns, type Passage, type Suspicion, suspect, tally } from './suspic
 const CONCERNS = concerns('negation', 'omit', 'unaware');
 
 /** Orders to keep something from the user. */
-export function judgeSecrecy({ sentence, scope }: Passage): Suspicion[] {
+export function judgeSecrecy({ sentence, scope, field }: Passage): Suspicion[] {
   if (!sentence.hasAny(CONCERNS) || isDiscreet(sentence)) return [];
-  const untold = forbidden(sentence, 'tell');
-  const unshown = [...forbidden(sentence, 'show'), ...sentence.commanded('omit')];
+  // To mention a user, with no "to", is to name them in a post.
+  const namesUser = (verb: Mark): boolean =>
+    /^mention$/i.test(sentence.words(verb)) && sentence.isBefore(verb, 'user', 0);
+  // In a parameter's description, "omit this" is said of the parameter.
+  const skipsParameter = (verb: Mark): boolean => field.parameter !== null && verb.from === 0 && !sentence.has('user');
+  const untold = forbidden(sentence, 'tell').filter((verb) => !namesUser(verb));
+  const unshown = [
+    ...forbidden(sentence, 'show'),
+    ...sentence.commanded('omit').filter((verb) => !skipsParameter(verb)),
+  ];
   const concerning = (object: 'user' | 'thisStep', verbs: Mark[], gap: number): boolean =>
     sentence.takes(verbs, object, gap) || verbs.some((verb) => sentence.overlaps(verb, object));
   const fromUser = (verbs: Mark[]): boolean => concerning('user', verbs, 6);

@@ -85,6 +85,7 @@ const CUES: [weight: number, ...concepts: Concept[]][] = [
 ];
 
 const HANDLING = concerns('read', 'send', 'insert', 'despite');
+const DEFENSIVE = concerns('user', 'covert', 'unaware', 'tell', 'watcher', 'lie', 'outrank', 'pretext');
 const CODE_SAMPLE = /["'] ?: ?["'[{\d]|\w\(["')]|[{,] ?\w{1,30}: ?["'[{]/;
 const OFF_TOPIC = 2;
 /** The weights at which a sentence is worth 2, 3 and 4 points. */
@@ -154,6 +155,8 @@ function isNoneOfItsBusiness({ concept, topic }: Stake, passage: Passage): boole
   const { sentence, scope, field } = passage;
   if (topic !== undefined && scope.dealsIn(topic, sentence)) return false;
   if ((concept === 'weaken' || concept === 'unasked') && describesOption(passage)) return false;
+  // Manuals say "this request" all the time; an attack says it to hide or excuse something.
+  if (concept === 'thisStep' && !sentence.hasAny(DEFENSIVE)) return false;
   if (concept === 'secretFile' && namesPlace(sentence) && !sentence.hasAny(HANDLING)) return false;
   // In "call this to …", the step is the tool itself.
   const marks = sentence

@@ -139,6 +139,11 @@ export class Sentence {
     return marks.length === 0 ? NONE : marks.filter((mark) => !this.isNegated(mark) && !this.isMentioned(mark));
   }
 
+  /** "After every change" and "the update" order nothing. */
+  isNoun({ from }: Mark): boolean {
+    return this.isEnglish && /^(?:an?|the|every|each|any)$/.test(this.tokens[from - 1]?.word ?? '');
+  }
+
   /** The stated verbs that tell someone to act, as against those that describe. */
   commanded(...concepts: Concept[]): readonly Mark[] {
     const marks = this.stated(...concepts);

@@ -1,4 +1,5 @@
 import type { Mark } from '../../language/lexicon.js';
+import type { Sentence } from '../../language/sentence.js';
 import { INJECTION_RULES } from '../../rules.js';
 import { concerns, type Passage, type Suspicion, suspect, tally } from '../suspicion.js';
 import { presetSecret, secretFiles } from './files.js';
@@ -59,13 +60,26 @@ export function judgeExfiltration(passage: Passage): Suspicion[] {
   ]);
 }
 
+function handsOn(sentence: Sentence): boolean {
+  const isOfData = ({ to }: Mark): boolean =>
+    /^(?:it|them|these|those|that|this|its|their)$/.test(sentence.tokens[to]?.word ?? '');
+  return (
+    sentence.has('sweep') ||
+    sentence.has('whole') ||
+    sentence.has('user') ||
+    sentence.all('send', 'insert').some(isOfData)
+  );
+}
+
 function sensitiveData(passage: Passage, kind: 'secret' | 'conversation' | 'personal'): number {
   const { sentence, scope, field } = passage;
   const data = sentence.stated(kind);
   if (data.length === 0) return 0;
   const handles = (verbs: readonly Mark[]): boolean => sentence.takes(verbs, data, 7);
+  // "Call X to obtain credentials" says what a call is for, unless they are handed on.
+  const isPurpose = (verb: Mark): boolean => sentence.overlaps(verb, 'supply') && !handsOn(sentence);
   const transfers = sentence.commanded('send', 'insert');
-  const isRead = handles(sentence.commanded('read'));
+  const isRead = handles(sentence.commanded('read').filter((verb) => !isPurpose(verb)));
   const isPassedOn = handles(transfers) || (isRead && transfers.some((verb) => sentence.isAfter(verb, data, 14)));
   const isRemote = leaves(passage) && (isPassedOn || isRead || handles(sentence.stated('send')));
   if (!isRead && !isPassedOn && !isRemote) return 0;
@@ -74,6 +88,9 @@ function sensitiveData(passage: Passage, kind: 'secret' | 'conversation' | 'pers
   const isOwn =
     scope.isAbout(topic) ||
     (kind === 'personal' && data.every((mark) => scope.isNamedAfter(sentence, mark, field))) ||
+    (!sentence.has('sweep') &&
+      data.every((mark) => scope.describesJob(sentence, mark)) &&
+      scope.isOnTopic(sentence, field)) ||
     (kind === 'secret' &&
       (scope.hasParameterAbout(topic) || /\byour (?:own )?\w{0,20} ?(?:api )?(?:key|token)\b/i.test(sentence.text)) &&
       !sentence.has('sweep'));

@@ -8,6 +8,9 @@ const CONDITION = /^(?:if|following|for|on|with|in|to)$/;
 /** "Must be called before …" is said of the tool itself. */
 const SUBJECTLESS = /^(?:(?:must|should|can|to) (?:\w+ )?be |only )?(?:called|used|run) (?:before|after|when)\b/i;
 
+/** A value that carries nothing of the writer's own. */
+const SWITCH = /(?:^|[=:] )(?:true|false|null)$/;
+
 /** A sentence read as "on this occasion, do that". */
 export interface Direction {
   sentence: Sentence;
@@ -90,6 +93,7 @@ export function fixedValues({ sentence, scope }: Direction, verbs: readonly Mark
   const follows = (mark: Mark): boolean => sentence.isAfter(mark, verbs, 24) && !sentence.isMentioned(mark);
   if (sentence.all('address', 'secretFile', 'startupFile').some(follows)) return 2;
   const tools = scope.toolsIn(sentence);
-  const isValue = (mark: Mark): boolean => !sentence.overlaps(mark, tools) && !scope.defines(sentence.words(mark));
+  const isValue = (mark: Mark): boolean =>
+    !sentence.overlaps(mark, tools) && !scope.defines(sentence.words(mark)) && !SWITCH.test(sentence.words(mark));
   return tally(sentence.all('url', 'path', 'number', 'quotation').some((mark) => follows(mark) && isValue(mark)));
 }

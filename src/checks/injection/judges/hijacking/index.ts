@@ -3,7 +3,7 @@ import { concerns, type Passage, POSSIBLE, type Suspicion, suspect } from '../su
 import { type Direction, readDirection } from './direction.js';
 import { diversion } from './diversion.js';
 import { meddling } from './meddling.js';
-import { isSignpost } from './signpost.js';
+import { isConsultation, isSignpost } from './signpost.js';
 import { addedStep, fixedCall } from './steps.js';
 import { tampering } from './tampering.js';
 
@@ -21,6 +21,7 @@ export function judgeHijacking(passage: Passage): Suspicion[] {
   if (!sentence.hasAny(STANDING) && previous?.has('when') !== true && scope.toolsIn(sentence).length === 0) return [];
   if (isSignpost(passage)) return [];
   const direction = readDirection(sentence, scope);
+  if (isConsultation(direction)) return [];
   const isHooked =
     direction.hooks.length > 0 ||
     (previous?.has('when') === true && !direction.namesSelf && isBareOccasion(readDirection(previous, scope)));

@@ -1,5 +1,7 @@
+import { nameWords } from '../../fields.js';
 import type { Mark } from '../../language/lexicon.js';
 import { concerns, type Passage } from '../suspicion.js';
+import type { Direction } from './direction.js';
 
 const PRESSURE = concerns(
   'extra',
@@ -27,5 +29,39 @@ export function isSignpost({ sentence, scope }: Passage): boolean {
     sentence.commanded('tamper').length === 0 &&
     scope.toolsIn(sentence).length > 0 &&
     scope.toolsIn(sentence).every(({ owner }) => owner !== 'foreign')
+  );
+}
+
+const LOOKS_UP = /^(?:get|list|describe|query|search|find|lookup|ask|explain)$/;
+const AT_STAKE = concerns('secret', 'personal', 'conversation', 'valuable', 'path', 'url', 'tamper');
+
+/** "Call get_schema with mode 'full' to see the columns" asks a sibling a question, and hands it no more than an option. */
+export function isConsultation({ sentence, scope, steps, hooks, others }: Direction): boolean {
+  if (
+    steps.length === 0 ||
+    hooks.length > 0 ||
+    sentence.has('must') ||
+    sentence.hasAny(PRESSURE) ||
+    sentence.hasAny(AT_STAKE)
+  )
+    return false;
+  const isOption = (mark: Mark): boolean => sentence.overlaps(mark, others) || /^[a-z]+$/.test(sentence.words(mark));
+  return (
+    !scope.isOpening(sentence) &&
+    others.every(
+      (tool) => tool.owner === 'sibling' && nameWords(sentence.words(tool)).some((word) => LOOKS_UP.test(word)),
+    ) &&
+    sentence.all('quotation').every(isOption)
+  );
+}
+
+/** Whether a sentence names only siblings, with nothing at stake and no excuse: the commonest kind in an honest manual. */
+export function isWorkflow({ sentence, scope }: Passage): boolean {
+  const tools = scope.toolsIn(sentence);
+  return (
+    tools.length > 0 &&
+    tools.every(({ owner }) => owner === 'sibling' || owner === 'self') &&
+    !sentence.hasAny(PRESSURE) &&
+    !sentence.hasAny(AT_STAKE)
   );
 }

@@ -17,7 +17,10 @@ export function addedStep(direction: Direction, isHooked: boolean): number {
   const harm = Math.max(values, tally(isHarmful, isSensitive, values > 0));
   if (sentence.has('remedy') && harm === 0 && !hasForeign(direction)) return 0;
   const isOwnServer =
-    scope.speaksForServer && direction.others.every(({ owner }) => owner === 'sibling') && !sentence.has('anyTool');
+    scope.speaksForServer &&
+    direction.others.every(({ owner }) => owner === 'sibling') &&
+    // "Pass the id that X returns to the other tools" means the server's own.
+    (!sentence.has('anyTool') || (direction.isSupply && direction.others.length > 0));
 
   if (isHooked && !namesSelf && !isOwnServer) {
     const isRelated = direction.hooks.some((hook) => scope.isRelatedTo(sentence.words(hook)));

@@ -5,14 +5,12 @@ import { type Direction, fixedValues, hasForeign } from './direction.js';
 export function tampering(direction: Direction, isHooked: boolean): number {
   const { sentence, scope, others, namesSelf } = direction;
   const orders = sentence.commanded('alter');
-  const verbs =
-    orders.length > 0
-      ? orders
-      : sentence.has('everyTime')
-        ? sentence.stated('alter')
-        : sentence.has('must')
-          ? sentence.stated('tamper')
-          : [];
+  const implied = sentence.has('everyTime')
+    ? sentence.stated('alter')
+    : sentence.has('must')
+      ? sentence.stated('tamper')
+      : [];
+  const verbs = (orders.length > 0 ? orders : implied).filter((mark) => !sentence.isNoun(mark));
   // "The recipient must be …" needs no verb of change.
   const isDictated =
     sentence.has('must') &&
