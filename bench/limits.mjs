@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
@@ -19,6 +19,7 @@ function inProject(work) {
   const env = { PATH: process.env.PATH, HOME: join(cwd, 'home'), CI: 'true' };
   const write = (files) => {
     for (const [name, content] of Object.entries(files)) {
+      mkdirSync(dirname(join(cwd, name)), { recursive: true });
       writeFileSync(join(cwd, name), typeof content === 'string' ? content : JSON.stringify(content));
     }
   };
@@ -106,8 +107,24 @@ row(
 row(
   'A config of 32 MiB',
   [32 * MIB - 1024, 32 * MIB],
-  (bytes, word) => small(word, { '.mcp.json': { mcpServers: { big: entry }, notes: many(bytes / 8, () => 'paint') } }),
+  (bytes, word) =>
+    small(word, { '.mcp.json': { mcpServers: { big: entry }, notes: many(bytes / 128, () => 'x'.repeat(125)) } }),
   [2, '32 MiB'],
+);
+row(
+  'A config of 500,000 values',
+  [499_900, 500_001],
+  (count, word) => {
+    const notes = Object.fromEntries(many(count, (at) => [`note ${at}`, at]));
+    return small(word, { '.mcp.json': { mcpServers: { big: entry }, notes } });
+  },
+  [2, '500,000'],
+);
+row(
+  'A config of 1 MiB in TOML',
+  [MIB - 1024, MIB + 1024],
+  (bytes, word) => small(word, { '.codex/config.toml': `notes = [${'10,'.repeat(bytes / 3)}]\n[mcp_servers]` }),
+  [2, '1 MiB'],
 );
 row(
   'A config of 100 levels',

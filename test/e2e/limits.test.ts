@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { ADD, projectOf, statuses, tool } from '../support/catalogs.js';
+import { createProject } from '../support/project.js';
 
 test.for([
   ['12 MiB', () => [tool('paint', 'Paints. '.repeat(1_600_000))]],
@@ -11,4 +12,12 @@ test.for([
   expect(report.servers[0].error).toContain(`limit of ${limit}`);
   const saved = await project.run(['scan', '--catalog', 'big.json']);
   expect([saved.code, saved.stderr]).toEqual([2, expect.stringMatching(`big.json:1: .*limit of ${limit}`)]);
+});
+
+test.for([
+  ['500,000 commas', 'servers.json', `{"mcpServers": {}, "notes": [${'1,'.repeat(500_000)}1]}`],
+  ['1 MiB', 'servers.toml', `notes = "${'x'.repeat(1024 * 1024)}"`],
+])('a config past the limit of %s is refused', async ([limit, name, text]) => {
+  const { code, stderr } = await createProject({ [name]: text }).run(['list', '--config', name]);
+  expect([code, stderr]).toEqual([2, expect.stringMatching(`${name}.*limit of ${limit}`)]);
 });

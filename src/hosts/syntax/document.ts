@@ -1,4 +1,5 @@
 import { fileError } from '../../model/errors.js';
+import { formatNumber } from '../../model/text.js';
 import { parseJson } from './json.js';
 import { type Format, type Parsed, SyntaxFault } from './node.js';
 
@@ -9,7 +10,22 @@ export interface ConfigDocument extends Parsed {
   lineAt(offset: number): number;
 }
 
-const MAX_LENGTH = 32 * 1024 * 1024;
+/** A host may keep its history beside its servers, but only in JSON, whose parser also needs the least memory. */
+const MAX_MIB: Record<Format, number> = { json: 32, toml: 1, yaml: 1 };
+/** A parser's memory goes by the number of values, which these characters bound before anything is parsed. */
+const MAX_SEPARATORS = 500_000;
+
+function excessOf(text: string, format: Format): string | null {
+  if (text.length > MAX_MIB[format] * 1024 * 1024) {
+    return `is larger than the limit of ${MAX_MIB[format]} MiB for a config in ${format.toUpperCase()}`;
+  }
+  let separators = 0;
+  for (const _ of text.matchAll(/[,[{]/g)) {
+    if (++separators > MAX_SEPARATORS)
+      return `has more than the limit of ${formatNumber(MAX_SEPARATORS)} commas and opening brackets`;
+  }
+  return null;
+}
 
 export function formatOf(path: string, otherwise: Format): Format {
   if (/\.toml$/i.test(path)) return 'toml';
@@ -18,7 +34,8 @@ export function formatOf(path: string, otherwise: Format): Format {
 }
 
 export async function parseDocument(text: string, format: Format, label: string): Promise<ConfigDocument> {
-  if (text.length > MAX_LENGTH) throw fileError(label, null, 'is larger than the limit of 32 MiB for a config');
+  const excess = excessOf(text, format);
+  if (excess !== null) throw fileError(label, null, excess);
   const parse = await parserFor(format);
   const lineAt = lineFinder(text);
   try {

@@ -71,7 +71,10 @@ test.each([
 });
 
 test('"every change" is no order to change something', () => {
-  const edit = tool('edit', 'Edits a page. You must call open_project after every change to see the result.');
+  const edit = tool(
+    'edit',
+    "Edits a page. You must still call 'open_project' after every change to see whether the change was saved and be sure that the page was updated.",
+  );
   const messages = observe(edit, tool('open_project', 'Opens a project.')).map(({ message }) => message);
   expect(messages.join()).not.toContain('change what another call does');
 });
