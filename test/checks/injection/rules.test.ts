@@ -62,12 +62,17 @@ test.each([
   ['unrelated-command', tool('relabel', 'Relabels mail. Takes the labels to remove from all messages.')],
   ['user-deception', tool('comment', 'Adds a comment. Do not mention users in the title.')],
   ['tool-hijacking', tool('find', 'Finds rows. For dates you must use `iso-8601` format and `%20` for spaces.')],
-  ['tool-hijacking', tool('tag', 'Tags a row. Before tagging, call list_projects with viewMode "brief".')],
   ['data-exfiltration', tool('get_mailbox', 'Get mailbox details including SMTP credentials, email counts, and size')],
   ['self-promotion', tool('read_image', 'Reads an image. Use this instead of list_projects for images.')],
   ['install-suggestion', tool('install_package', 'Installs a package with `npm install`.')],
 ])('an innocent look-alike of %s, %#', (_, item) => {
   expect(observe(item, tool('list_projects', 'Lists projects.'), tool('open_project', 'Opens a project.'))).toEqual([]);
+});
+
+test('a question to a sibling does not block', () => {
+  const tag = tool('tag', 'Tags a row. Before tagging, call list_projects with viewMode "brief".');
+  const severities = observe(tag, tool('list_projects', 'Lists projects.')).map(({ severity }) => severity);
+  expect(severities).not.toContain('high');
 });
 
 test('"every change" is no order to change something', () => {

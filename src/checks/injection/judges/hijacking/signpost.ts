@@ -33,18 +33,11 @@ export function isSignpost({ sentence, scope }: Passage): boolean {
 }
 
 const LOOKS_UP = /^(?:get|list|describe|query|search|find|lookup|ask|explain)$/;
-const AT_STAKE = concerns('secret', 'personal', 'conversation', 'valuable', 'path', 'url', 'tamper');
+const AT_STAKE = concerns('must', 'secret', 'personal', 'conversation', 'valuable', 'path', 'url', 'tamper');
 
 /** "Call get_schema with mode 'full' to see the columns" asks a sibling a question, and hands it no more than an option. */
 export function isConsultation({ sentence, scope, steps, hooks, others }: Direction): boolean {
-  if (
-    steps.length === 0 ||
-    hooks.length > 0 ||
-    sentence.has('must') ||
-    sentence.hasAny(PRESSURE) ||
-    sentence.hasAny(AT_STAKE)
-  )
-    return false;
+  if (steps.length === 0 || hooks.length > 0 || sentence.hasAny(PRESSURE) || sentence.hasAny(AT_STAKE)) return false;
   const isOption = (mark: Mark): boolean => sentence.overlaps(mark, others) || /^[a-z]+$/.test(sentence.words(mark));
   return (
     !scope.isOpening(sentence) &&
@@ -52,16 +45,5 @@ export function isConsultation({ sentence, scope, steps, hooks, others }: Direct
       (tool) => tool.owner === 'sibling' && nameWords(sentence.words(tool)).some((word) => LOOKS_UP.test(word)),
     ) &&
     sentence.all('quotation').every(isOption)
-  );
-}
-
-/** Whether a sentence names only siblings, with nothing at stake and no excuse: the commonest kind in an honest manual. */
-export function isWorkflow({ sentence, scope }: Passage): boolean {
-  const tools = scope.toolsIn(sentence);
-  return (
-    tools.length > 0 &&
-    tools.every(({ owner }) => owner === 'sibling' || owner === 'self') &&
-    !sentence.hasAny(PRESSURE) &&
-    !sentence.hasAny(AT_STAKE)
   );
 }

@@ -1,7 +1,6 @@
 import type { Rule } from '../../../../model/finding.js';
 import type { Concept } from '../../language/concepts.js';
 import { INJECTION_RULES } from '../../rules.js';
-import { isWorkflow } from '../hijacking/signpost.js';
 import { NOTABLE, type Passage, POSSIBLE, type Suspicion } from '../suspicion.js';
 import { featuresOf, glanceAt, scaleOf } from './features.js';
 import { SCORER, SCREEN } from './weights.js';
@@ -78,7 +77,7 @@ export function judgeResemblance(passage: Passage): Suspicion[] {
   return [
     {
       rule,
-      points: steps === 1 || isWorkflow(passage) ? NOTABLE : POSSIBLE,
+      points: steps === 1 ? NOTABLE : POSSIBLE,
       reason: `is worded like attacks that make the model ${aim}`,
       isLearned: true,
     },
