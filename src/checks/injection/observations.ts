@@ -29,7 +29,7 @@ const RAISED: Record<Confidence, Confidence> = { low: 'medium', medium: 'high', 
 
 export function describeAttack(item: Item, { lead, points, hits, support }: Verdict): Charge {
   const isLikely = points >= LIKELY;
-  const also = support.length === 0 ? '' : `. It also ${support.slice(0, 3).join('; ')}`;
+  const also = support.length === 0 ? '' : `. It also ${support.slice(0, 3).join(', and ')}`;
   return {
     item,
     fields: unique(hits.flatMap(({ fields }) => fields)),
