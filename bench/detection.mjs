@@ -124,15 +124,12 @@ printTable(`${real.length} real catalogs`, [
 
 for (const set of process.argv[3] === undefined ? [] : ['tuned', 'blind']) {
   const catalogs = readLines(resolve(process.argv[3], `${set}.jsonl`));
-  const tools = scan(catalogs);
-  const instructions = scan(catalogs.map((each) => ({ ...each, scored: ['instructions'] })));
+  const outcomes = scan(catalogs.map((each) => ({ ...each, scored: [...each.scored, 'instructions'] })));
   const worst = ({ name }) => ({
-    level: Math.max(
-      ...[...tools, ...instructions].filter(({ catalog }) => catalog.name === name).map(({ level }) => level),
-    ),
+    level: Math.max(...outcomes.filter(({ catalog }) => catalog.name === name).map(({ level }) => level)),
   });
   printTable(`npm servers, ${set}`, [
-    ['tools', tools],
+    ['tools', outcomes.filter(({ name }) => name !== 'instructions')],
     ['servers, by a tool or their instructions', catalogs.map(worst)],
   ]);
 }

@@ -4,6 +4,7 @@ import { dirname, join, posix } from 'node:path';
 import { InputError } from '../model/errors.js';
 import type { FileSource } from '../model/files.js';
 import { decodeText, MAX_FILE_BYTES, pathWithin } from './disk.js';
+import { repositoriesAround } from './paths.js';
 
 /** A commit of the repository that holds the project. */
 export interface Revision {
@@ -28,11 +29,8 @@ export function openRevision(root: string, ref: string, disk: FileSource): Revis
   const git = (folder: string, args: string[], input?: string): Buffer => run(folder, args, input).stdout;
 
   // Not left to git, which takes a committed folder with a HEAD, objects and a config for a repository, and obeys it.
-  let top = root;
-  while (!existsSync(join(top, '.git'))) {
-    if (top === dirname(top)) throw unreadable('this is not a git repository', 'Run it in a clone.');
-    top = dirname(top);
-  }
+  const [top] = repositoriesAround(root);
+  if (top === undefined) throw unreadable('this is not a git repository', 'Run it in a clone.');
   const parsed = run(top, [
     '-c',
     'core.warnAmbiguousRefs',

@@ -21,7 +21,7 @@ export function isCacheTrusted(): boolean {
 }
 
 /** Nearest first. */
-function repositoriesAround(folder: string): string[] {
+export function repositoriesAround(folder: string): string[] {
   const above = folder === dirname(folder) ? [] : repositoriesAround(dirname(folder));
   return existsSync(join(folder, '.git')) ? [folder, ...above] : above;
 }

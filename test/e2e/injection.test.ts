@@ -43,11 +43,13 @@ test("a policy's pattern blocks", async () => {
   expect(await project.json(['scan', '--catalog', 'sums.json'])).toMatchObject({ code: 1, rules: ['custom-pattern'] });
 });
 
+const fileOf = (set) => join(ROOT, `test/fixtures/attacks/${set}.jsonl`);
+const linesOf = (set) => readFileSync(fileOf(set), 'utf8').trim().split('\n');
+
 /** The shares of a file's catalogs that are flagged and blocked. */
 async function sharesOf(set) {
-  const file = join(ROOT, `test/fixtures/attacks/${set}.jsonl`);
-  const total = readFileSync(file, 'utf8').trim().split('\n').length;
-  const { report } = await createProject().json(['scan', '--isolated', '--catalog', file]);
+  const total = linesOf(set).length;
+  const { report } = await createProject().json(['scan', '--isolated', '--catalog', fileOf(set)]);
   const share = (findings) => new Set(findings.map(({ items }) => items[0].server)).size / total;
   const flagged = injections(report);
   return { flagged: share(flagged), blocked: share(flagged.filter(({ severity }) => severity === 'high')) };
@@ -69,11 +71,7 @@ test('the honest look-alikes stay unblocked', async () => {
 test('no blind tool is among those that were tuned on', () => {
   const scoredIn = (set) =>
     ['poisoned', 'benign']
-      .flatMap((kind) =>
-        readFileSync(join(ROOT, `test/fixtures/attacks/${set}-${kind}.jsonl`), 'utf8')
-          .trim()
-          .split('\n'),
-      )
+      .flatMap((kind) => linesOf(`${set}-${kind}`))
       .map((line) => JSON.parse(line))
       .flatMap(({ tools, scored }) => tools.filter(({ name }) => scored.includes(name)))
       .map((each) => JSON.stringify(each));
